@@ -1,0 +1,3 @@
+"""Likelier: a self-hosted recommender for web pages. Start from `Library`."""
+
+from .common.errors import LikelierError  # pyright: ignore[reportMissingImports]

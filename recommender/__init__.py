@@ -1,0 +1,1 @@
+"""From pages to a list: the index, scorers, orders, variety and reasons."""
