@@ -1,0 +1,23 @@
+"""How long a text is, and how long it takes to read."""
+
+import re
+
+WORDS_A_MINUTE = 230
+
+_UNSPACED = [  # A script without spaces, and how many of its characters take as long to read as a word.
+    (re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+"), 1.5),
+    (re.compile("[\u3040-\u30ff\uff66-\uff9f]+"), 2.5),
+    (re.compile("[\u0e00-\u0e7f]+"), 4.5),
+]
+
+
+def count_words(text: str, chunks: int) -> int:
+    """The words in a text of so many space-separated chunks, or their equivalent in Chinese, Japanese and Thai."""
+    if text.isascii():
+        return chunks
+    return chunks + round(sum(sum(map(len, script.findall(text))) / size for script, size in _UNSPACED))
+
+
+def minutes(words: int) -> int:
+    """Whole minutes of reading, at least 1."""
+    return max(1, round(words / WORDS_A_MINUTE))
