@@ -1,0 +1,94 @@
+"""Dates as feeds, pages and export files spell them, to and from epoch seconds."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone
+
+MAX_DATE_LENGTH = 100
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# Where an abbreviation names several zones, it has its RFC 822 meaning (CST) or its commonest one (IST, BST).
+_ZONES_BY_HOURS = {
+    -10: "HST", -9: "AKST", -8: "PST AKDT", -7: "MST PDT", -6: "CST MDT", -5: "EST CDT COT PET", -4: "AST EDT",
+    -3.5: "NST", -3: "ADT ART BRT", -2.5: "NDT", -2: "BRST", 0: "Z UT UTC GMT WET", 1: "BST CET MET MEZ WAT WEST",
+    2: "CEST MEST MESZ EET CAT SAST", 3: "EEST MSK EAT IDT TRT", 3.5: "IRST", 4: "MSD GST", 5: "PKT", 5.5: "IST",
+    5.75: "NPT", 7: "ICT WIB", 8: "AWST HKT MYT PHT SGT WITA", 9: "JST KST WIT", 9.5: "ACST", 10: "AEST",
+    10.5: "ACDT", 11: "AEDT", 12: "NZST", 13: "NZDT",
+}  # fmt: skip
+_ZONES = {name: int(hours * 3600) for hours, names in _ZONES_BY_HOURS.items() for name in names.split()}
+
+_EPOCH_DIGITS = re.compile(r"([0-9]{9,10})(?:[0-9]{3}){0,2}(?:\.[0-9]+)?")
+_RFC_822 = re.compile(
+    rf"(?:\w+\.?, ?)?(\d\d?) ({'|'.join(_MONTHS)}) (\d{{4}}) (\d\d?):(\d\d)(?::(\d\d))? ?(?:([+-]\d\d)(\d\d)|([a-z]*))",
+    re.IGNORECASE,
+)
+_NAMED_OFFSET = re.compile(r"(?<![a-z])(?:GMT|UTC?) ?(?=[+-]\d)", re.IGNORECASE)
+_WEEKDAY_OR_COMMENT = re.compile(rf"^(?!{'|'.join(_MONTHS)})[^\W\d]+\.?,|\([^()]*\)$", re.IGNORECASE)
+_DOTTED_DAY_FIRST = re.compile(r"(?<![\d.])\d\d?\. ?\d\d?\. ?\d\d")
+
+
+def parse_date(text: str) -> int | None:
+    """Return the instant in epoch seconds, or None unless the text gives a year, a month and a day.
+
+    A time without a zone is UTC. Bare digits count seconds, milliseconds or microseconds, by their length.
+    """
+    text = " ".join(text.split())
+    if len(text) > MAX_DATE_LENGTH:
+        return None
+    if digits := _EPOCH_DIGITS.fullmatch(text):
+        return int(digits[1])
+    try:
+        moment = _rfc_822(text) or _iso_8601(text) or _any_spelling(text)
+        if moment is None:
+            return None
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, ArithmeticError):
+        return None
+    # Programs write the year 1 for "no date".
+    return (moment - _EPOCH) // timedelta(seconds=1) if moment.year > 1000 else None
+
+
+def iso(epoch: int | None) -> str | None:
+    """Spell an instant in ISO 8601, in UTC."""
+    if epoch is None:
+        return None
+    return (_EPOCH + timedelta(seconds=epoch)).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def _zone_seconds(name: str | None, offset: int | None = None) -> int:
+    return offset or _ZONES.get((name or "").upper(), 0)
+
+
+def _rfc_822(text: str) -> datetime | None:
+    if not (match := _RFC_822.fullmatch(text)):
+        return None
+    day, month, year, hour, minute, second, zone_hours, zone_minutes, zone = match.groups()
+    if zone_hours:
+        offset = int(zone_hours) * 3600 + int(zone_hours[0] + zone_minutes) * 60
+    elif not zone or zone.upper() in _ZONES:
+        offset = _zone_seconds(zone)
+    else:
+        return None
+    clock = int(hour), int(minute), min(int(second or 0), 59)
+    return datetime(int(year), _MONTHS.index(month.lower()) + 1, int(day), *clock, 0, timezone(timedelta(0, offset)))
+
+
+def _iso_8601(text: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return None
+
+
+def _any_spelling(text: str) -> datetime | None:
+    from dateutil.parser import parse
+
+    # dateutil reads "GMT+7" as POSIX does, seven hours west; people mean east.
+    text = _NAMED_OFFSET.sub("", _WEEKDAY_OR_COMMENT.sub("", text))
+    day_first = bool(_DOTTED_DAY_FIRST.search(text))
+    # dateutil fills a missing part from the default, so two defaults reveal a partial date.
+    first, second = (
+        parse(text, default=default, dayfirst=day_first, tzinfos=_zone_seconds)
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
+    )
+    return first if first.date() == second.date() else None
