@@ -1,0 +1,64 @@
+"""Web addresses: what counts as one, and when two of them name the same page."""
+
+import re
+
+from ada_url import URL
+
+from .errors import BadInput
+
+MAX_ADDRESS_LENGTH = 8192
+
+# Parameters that say who is asking, or where they came from, and never which page is meant.
+_TRACKING = re.compile(
+    r"(utm_\w+|mtm_\w+|pk_(campaign|kwd|source|medium)|mc_[ce]id|_hs(enc|mi)|_ga|_gl|fbclid|[gd]clid|[gw]braid|msclkid"
+    r"|yclid|twclid|igshid|mkt_tok|ref_src|phpsessid|jsessionid|aspsessionid\w*|session_?id)(=|$)",
+    re.IGNORECASE,
+)
+_PATH_TAIL = re.compile(r"(/index\.(html?|php))?/*(;jsessionid=[^/]*)?$", re.IGNORECASE)
+_BARE_HOST = re.compile(r"([^\s/:@.]+\.)+[^\s/:@.\d]{2,}(:\d+)?([/?#]|$)")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def parse(address: str) -> URL:
+    """The address by the WHATWG rules that browsers follow. Raises unless it is an HTTP or HTTPS one."""
+    if len(address) > MAX_ADDRESS_LENGTH:
+        raise BadInput(f"An address may have at most {MAX_ADDRESS_LENGTH:,} characters")
+    try:
+        url = URL(address)
+    except ValueError:
+        url = None
+    if url is None or url.protocol not in ("http:", "https:") or _UNPRINTABLE.search(address):
+        raise BadInput(f"{address[:200]!r} is not a web address; write it like https://example.org/blog/")
+    return url
+
+
+def as_typed(text: str) -> str:
+    """A checked address from what a person typed or pasted, where `example.org/blog` means HTTPS."""
+    address = text.strip()
+    if _BARE_HOST.match(address):
+        address = f"https://{address}"
+    parse(address)
+    return address
+
+
+def site_of(address: str) -> str:
+    return parse(address).hostname.removeprefix("www.")
+
+
+def site_named(text: str) -> str:
+    """The site that a person means by `Example.org`, `www.example.org` or any address on it."""
+    text = text.strip()
+    return site_of(text if "://" in text else f"https://{text}")
+
+
+def key_of(address: str, *, fragment: bool = False) -> str:
+    """What a page's addresses have in common, whatever their scheme, `www.`, trailing slash or tracking parameters.
+
+    A fragment is part of the key when it is a script's route (`#!/a`, `#/a`) or the caller knows that it tells pages
+    apart, as in a changelog's feed.
+    """
+    url = parse(address)
+    key = url.host.removeprefix("www.") + _PATH_TAIL.sub("", re.sub("//+", "/", url.pathname), count=1)
+    if query := sorted(part for part in url.search[1:].split("&") if part and not _TRACKING.match(part)):
+        key += "?" + "&".join(query)
+    return key + url.hash if fragment or url.hash.startswith(("#!", "#/")) else key

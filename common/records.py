@@ -1,0 +1,91 @@
+"""The records that pass between the layers."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import Any, Literal
+
+from .features import Features
+
+OWNER = 1
+"""The id of the account that every library starts with."""
+
+PUBLIC = 0
+"""The `holder` of a page that every account may see. A bookmark's holder is the account that imported it."""
+
+Kind = Literal["article", "listing", "blocked", "shell", "bookmark", "title"]
+"""Only an article is recommended. A `bookmark` waits for its text; a `title` is one whose text is not to be had."""
+
+
+class Predetermined(IntEnum):
+    """Which of the two tables holds a page, and who put it there."""
+
+    NO = 0
+    CHOSEN = 1
+    NAMED = 2
+
+
+@dataclass(frozen=True, slots=True)
+class NewPage:
+    """A page on its way into the store. `key` comes from `addresses.key_of`, and times are seconds since the epoch."""
+
+    url: str
+    key: str
+    title: str
+    text: str
+    features: Features
+    published: int | None = None
+    kind: Kind = "article"
+    source_id: int | None = None
+    holder: int = PUBLIC
+    predetermined: Predetermined = Predetermined.NO
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A stored page. `keywords` maps stems to counts, and `words` holds a real word for each stem."""
+
+    id: int
+    url: str
+    title: str
+    site: str
+    language: str | None
+    published: datetime | None
+    first_seen: datetime
+    minutes: int
+    keywords: dict[str, int]
+    words: list[str]
+    excerpt: str
+    text: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "url": self.url,
+            "title": self.title,
+            "site": self.site,
+            "language": self.language,
+            "published": self.published and self.published.isoformat().replace("+00:00", "Z"),
+            "minutes": self.minutes,
+            "keywords": self.keywords,
+            "words": self.words,
+            "excerpt": self.excerpt,
+        } | ({} if self.text is None else {"text": self.text})
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """What a profile has chosen. `latest_three` makes `classic` use at most three of the top-rated pages."""
+
+    scorer: str = "blend"
+    preference: str = ""
+    latest_three: bool = False
+    phrase: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What a profile has said about one page."""
+
+    stars: int | None = None
+    saved: bool = False
+    hidden: bool = False

@@ -1,0 +1,177 @@
+"""Connections to the library file, and its transactions."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import sqlite_utils
+
+from ..common.errors import StoreError
+from . import schema
+
+PATIENCE = 600.0
+"""Seconds that a writer waits for its turn. Above the longest transaction, so that no one sees "database is locked"."""
+
+_READ_PATIENCE_MS = 60_000
+_POLL = 0.001
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Busy(StoreError):
+    """Another writer did not finish in time."""
+
+
+class Database(sqlite_utils.Database):
+    """One thread's connection. Every change is made inside `write()`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        connection = sqlite3.connect(path, _READ_PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False)
+        super().__init__(connection, execute_plugins=False)
+        self.execute("PRAGMA foreign_keys = on")
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        try:
+            return self.conn.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise _explained(error, self.path) from error
+
+    def row(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first row, or None."""
+        return next(iter(self.rows(sql, parameters)), None)
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first row's first value, or None."""
+        return row[0] if (row := self.row(sql, parameters)) else None
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.rows(sql, parameters)]
+
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self.conn.executemany(sql, rows)
+
+    @contextmanager
+    def read(self) -> Generator[None]:
+        """Several queries that see one state of the library."""
+        if self.conn.in_transaction:
+            yield
+            return
+        self.begin()
+        try:
+            yield
+        finally:
+            self.rollback()
+
+    @contextmanager
+    def write(self, *, durable: bool = True, patience: float = PATIENCE) -> Generator[None]:
+        """All or nothing. Inside another `write()` it joins that transaction.
+
+        A `durable` transaction has reached the disk when it ends. The others survive a crash of the process, and a
+        power cut may undo them whole, which suits work that can be done again.
+        """
+        if self.conn.in_transaction:
+            yield
+            return
+        try:
+            self.conn.execute(f"PRAGMA synchronous = {'full' if durable else 'normal'}")
+            self._take_turn(patience)
+            yield
+            self.conn.execute("COMMIT")
+        except sqlite3.Error as error:
+            raise _explained(error, self.path) from error
+        finally:
+            self.rollback()
+
+    def _take_turn(self, patience: float) -> None:
+        # SQLite's own handler backs off to 100 ms a try, which lets a busy crawl starve a rating.
+        deadline = time.monotonic() + patience
+        self.conn.execute("PRAGMA busy_timeout = 0")
+        try:
+            _when_free(lambda: self.conn.execute("BEGIN IMMEDIATE"), deadline)
+        finally:
+            self.conn.execute(f"PRAGMA busy_timeout = {_READ_PATIENCE_MS}")
+
+
+class Store:
+    """The library file, created and migrated on opening, with a connection for each thread that uses it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+        self._connections: dict[threading.Thread, Database] = {}
+        self._lock = threading.Lock()
+        try:
+            self._prepare()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError | sqlite3.Error):
+                raise _explained(error, path) from error
+            raise
+
+    def _prepare(self) -> None:
+        if not self.path.exists():
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
+        db = self.db
+        with db.read():
+            version = schema.version_of(db)
+        if version == 0:
+            self.path.chmod(0o600)
+        _when_free(db.enable_wal, time.monotonic() + PATIENCE)
+        if version < schema.LATEST:
+            with db.write():
+                schema.migrate(db)
+
+    @property
+    def db(self) -> Database:
+        if not hasattr(self._local, "db"):
+            with self._lock:
+                for thread in [thread for thread in self._connections if not thread.is_alive()]:
+                    self._connections.pop(thread).close()
+                self._local.db = self._connections[threading.current_thread()] = Database(self.path)
+        return self._local.db
+
+    @property
+    def folder(self) -> Path:
+        """Where derived files are kept. It can be deleted whenever Likelier is not running."""
+        return self.path.with_name(self.path.name + ".cache")
+
+    def close(self) -> None:
+        with self._lock:
+            self._local = threading.local()
+            while self._connections:
+                self._connections.popitem()[1].close()
+
+
+def _when_free(attempt: Callable[[], object], deadline: float) -> None:
+    while True:
+        try:
+            attempt()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            if time.monotonic() >= deadline:
+                raise Busy("Another program is holding the library's write lock; nothing was changed") from error
+            time.sleep(_POLL)
+
+
+def _explained(error: OSError | sqlite3.Error, path: Path) -> StoreError:
+    if isinstance(error, OSError):
+        return StoreError(f"Cannot open the library at {path}: {error.strerror}")
+    cause = {
+        sqlite3.SQLITE_NOTADB: "is not a Likelier library",
+        sqlite3.SQLITE_CORRUPT: "is damaged; restore it from a backup",
+        sqlite3.SQLITE_FULL: "cannot be written because the disk is full; nothing was changed",
+        sqlite3.SQLITE_READONLY: "cannot be written because it or its folder is read-only",
+        sqlite3.SQLITE_CANTOPEN: "cannot be opened; check that it is a file, and that it and its folder are writable",
+        sqlite3.SQLITE_IOERR: "cannot be read or written; check that the disk is sound and has room",
+    }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"cannot be used: {error}")
+    return StoreError(f"{path} {cause}")

@@ -1,0 +1,43 @@
+"""Reading pages."""
+
+import json
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from ..common.records import Page
+from .database import Database
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_COLUMNS = "pages.id, url, title, site, language, published, first_seen, minutes, keywords, words, excerpt"
+_TEXT = "(SELECT text FROM texts WHERE page_id = pages.id)"
+
+
+def moment(seconds: int) -> datetime:
+    return _EPOCH + timedelta(seconds=seconds)
+
+
+def _page(row: Any) -> Page:
+    published, first_seen, minutes, keywords, words, *rest = row[5:]
+    when = None if published is None else moment(published)
+    return Page(*row[:5], when, moment(first_seen), minutes, json.loads(keywords), json.loads(words), *rest)
+
+
+def by_id(db: Database, ids: Iterable[int], *, text: bool = False) -> dict[int, Page]:
+    """Those of the pages that exist, in the order asked for."""
+    sql = f"SELECT {_COLUMNS}, {_TEXT if text else 'NULL'} FROM json_each(?) CROSS JOIN pages ON pages.id = value"
+    return {row[0]: _page(row) for row in db.rows(sql, [json.dumps(list(ids))])}
+
+
+def is_visible(db: Database, page_id: int, account: int) -> bool:
+    return bool(db.value("SELECT 1 FROM pages WHERE id = ? AND holder IN (0, ?)", [page_id, account]))
+
+
+def table_ids(db: Database, *, predetermined: bool, limit: int = -1, offset: int = 0) -> list[int]:
+    """The pages in the predetermined-URL table or the recommendation table, oldest first."""
+    table = "predetermined_url_table" if predetermined else "recommendation_table"
+    return db.column(f"SELECT id FROM {table} ORDER BY id LIMIT ? OFFSET ?", [limit, offset])
+
+
+def any_articles(db: Database) -> bool:
+    return bool(db.value("SELECT 1 FROM pages WHERE kind = 'article' AND holder = 0 LIMIT 1"))

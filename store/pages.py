@@ -1,0 +1,178 @@
+"""Writing pages: adding, changing, merging and removing them. Call these inside `db.write()`."""
+
+import hashlib
+import json
+import struct
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from ..common.addresses import site_of
+from ..common.records import PUBLIC, NewPage, Predetermined
+from . import names, search
+from .database import Database
+
+EXCERPT_LENGTH = 280
+
+
+class Stored(NamedTuple):
+    id: int
+    status: Literal["added", "changed", "same"]
+
+
+def digest_of(title: str, text: str) -> int:
+    return int.from_bytes(hashlib.sha1(f"{title}\n{text}".encode(), usedforsecurity=False).digest()[:8], signed=True)
+
+
+def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
+    """Add each page, or update the one that has its key, which keeps its id, address, source and ratings.
+
+    A public page absorbs any account's private bookmark of it. No date is stored as later than `now`.
+    """
+    sites = [site_of(page.url) for page in pages]
+    numbers = names.intern(
+        db, {*sites, *(name for page in pages for name in (page.features.language or "", *page.features.keywords))}
+    )
+    return [_put(db, page, site, numbers, now) for page, site in zip(pages, sites, strict=True)]
+
+
+def _put(db: Database, page: NewPage, site: str, numbers: dict[str, int], now: int) -> Stored:
+    features = page.features
+    known = dict(db.rows("SELECT holder, page_id FROM addresses WHERE key = ?", [page.key]))
+    values = {
+        "title": page.title,
+        "language": features.language,
+        "published": page.published if page.published is None or page.published <= now else None,
+        "minutes": features.minutes,
+        "keywords": json.dumps(features.keywords, ensure_ascii=False, separators=(",", ":")),
+        "words": json.dumps(features.keyword_words, ensure_ascii=False, separators=(",", ":")),
+        "excerpt": _excerpt(page.title, page.text),
+        "kind": page.kind,
+        "digest": digest_of(page.title, page.text),
+        "source_id": page.source_id,
+        "predetermined": page.predetermined,
+    }
+    if page.holder in known:
+        stored = _update(db, known[page.holder], values)
+    else:
+        stored = _insert(db, values | {"url": page.url, "site": site, "first_seen": now, "holder": page.holder})
+        db.execute("INSERT INTO addresses VALUES (?, ?, ?)", [page.key, page.holder, stored.id])
+    if stored.status != "same":
+        _put_content(db, stored.id, page, numbers[site], numbers)
+    if page.holder == PUBLIC:
+        for bookmark in known.keys() - {PUBLIC}:
+            merge(db, known[bookmark], into=stored.id)
+    return stored
+
+
+def _insert(db: Database, values: dict[str, object]) -> Stored:
+    sql = f"INSERT INTO pages ({', '.join(values)}) VALUES (:{', :'.join(values)})"
+    return Stored(db.execute(sql, values).lastrowid or 0, "added")
+
+
+def _update(db: Database, page_id: int, values: dict[str, object]) -> Stored:
+    old = next(db.query("SELECT * FROM pages WHERE id = ?", [page_id]))
+    values = values | {
+        "published": old["published"] or values["published"],
+        "source_id": old["source_id"] or values["source_id"],
+        "predetermined": values["predetermined"] or old["predetermined"],
+    }
+    changed = {name: value for name, value in values.items() if old[name] != value}
+    if rewritten := bool(changed.keys() & {"digest", "language", "keywords"}):
+        search.remove(db, page_id)
+        changed["digest"] = values["digest"]
+    if changed:
+        assignments = ", ".join(f"{name} = :{name}" for name in changed)
+        db.execute(f"UPDATE pages SET {assignments} WHERE id = :id", changed | {"id": page_id})
+    return Stored(page_id, "changed" if rewritten else "same")
+
+
+def _put_content(db: Database, page_id: int, page: NewPage, site: int, numbers: dict[str, int]) -> None:
+    features = page.features
+    layout = struct.Struct(f"<{len(features.keywords)}i")
+    db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", [page_id, page.text])
+    db.execute(
+        "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            page_id,
+            site,
+            numbers[features.language or ""],
+            features.length,
+            layout.pack(*map(numbers.__getitem__, features.keywords)),
+            layout.pack(*features.keywords.values()),
+            features.terms,
+            features.counts,
+            features.embedding,
+            features.sketch,
+            "\n".join(features.term_words),
+        ],
+    )
+    search.add(db, page_id, page.title, page.text)
+
+
+def _excerpt(title: str, text: str) -> str:
+    """The opening words, from the first paragraph that reads as prose if one comes early."""
+    paragraphs = text[: 6 * EXCERPT_LENGTH].removeprefix(f"{title}\n").split("\n\n")
+    first = next((number for number, paragraph in enumerate(paragraphs) if len(paragraph) >= 80), 0)
+    opening = " ".join(" ".join(paragraphs[first:])[: 2 * EXCERPT_LENGTH].split())
+    if len(opening) <= EXCERPT_LENGTH:
+        return opening
+    cut = opening.rfind(" ", EXCERPT_LENGTH // 2, EXCERPT_LENGTH)
+    return opening[: cut if cut > 0 else EXCERPT_LENGTH].rstrip(",;:.") + "…"
+
+
+def id_of(db: Database, key: str, account: int = PUBLIC) -> int | None:
+    """The public page with this key, else the account's own."""
+    return db.value("SELECT page_id FROM addresses WHERE key = ? AND holder IN (0, ?) ORDER BY holder", [key, account])
+
+
+def alias(db: Database, page_id: int, key: str) -> None:
+    """Make `key` one more way to find a page. A page that had that key is merged into this one."""
+    holder = db.value("SELECT holder FROM pages WHERE id = ?", [page_id])
+    for other in db.column(
+        "SELECT page_id FROM addresses WHERE key = ? AND ? IN (0, holder) AND page_id != ?", [key, holder, page_id]
+    ):
+        merge(db, other, into=page_id)
+    db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", [key, holder, page_id])
+
+
+def move(db: Database, page_id: int, url: str) -> None:
+    """Change the address that a page is shown under. Its keys stay."""
+    site = site_of(url)
+    db.execute("UPDATE pages SET url = ?, site = ? WHERE id = ?", [url, site, page_id])
+    db.execute("UPDATE vectors SET site = ? WHERE page_id = ?", [names.intern(db, {site})[site], page_id])
+
+
+def merge(db: Database, page_id: int, *, into: int) -> None:
+    """Replace a page by another, which takes its keys, ratings and marks.
+
+    Where a profile rated both, a rating by hand beats an imported one, and then the later one wins.
+    """
+    pair = {"old": page_id, "new": into}
+    for statement in (
+        """DELETE FROM ratings WHERE page_id IN (:old, :new) AND EXISTS (
+               SELECT 1 FROM ratings AS better
+               WHERE better.page_id IN (:old, :new) AND better.profile_id = ratings.profile_id
+               AND (-better.imported, better.id) > (-ratings.imported, ratings.id))""",
+        "UPDATE ratings SET page_id = :new WHERE page_id = :old",
+        "UPDATE OR REPLACE marks SET page_id = :new WHERE page_id = :old",
+        "UPDATE addresses SET page_id = :new WHERE page_id = :old",
+        f"""UPDATE pages SET predetermined = {Predetermined.NAMED}
+            WHERE id = :new AND (SELECT predetermined FROM pages WHERE id = :old) = {Predetermined.NAMED}""",
+    ):
+        db.execute(statement, pair)
+    remove(db, [page_id])
+
+
+def remove(db: Database, page_ids: Iterable[int]) -> int:
+    """Remove those of the pages that no one has rated or saved, and say how many that was."""
+    removable = db.column(
+        """SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))
+           AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
+           AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
+        [json.dumps(list(page_ids))],
+    )
+    for page_id in removable:
+        search.remove(db, page_id)
+        db.execute("DELETE FROM marks WHERE page_id = ?", [page_id])
+        db.execute("DELETE FROM pages WHERE id = ?", [page_id])
+    return len(removable)

@@ -1,0 +1,55 @@
+"""Profiles, their settings and mutes, and what they were shown."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from ..common.records import Settings
+from .database import Database
+
+
+def id_of(db: Database, account: int, name: str) -> int | None:
+    return db.value("SELECT id FROM profiles WHERE account_id = ? AND name = ?", [account, name])
+
+
+def names(db: Database, account: int) -> list[str]:
+    return db.column("SELECT name FROM profiles WHERE account_id = ? ORDER BY id", [account])
+
+
+def add(db: Database, account: int, name: str) -> None:
+    db.execute("INSERT INTO profiles (account_id, name) VALUES (?, ?)", [account, name])
+
+
+def remove(db: Database, profile: int) -> None:
+    db.execute("DELETE FROM profiles WHERE id = ?", [profile])
+
+
+def settings(db: Database, profile: int) -> Settings:
+    row = db.row("SELECT scorer, preference, latest_three, phrase FROM profiles WHERE id = ?", [profile])
+    return Settings(row[0], row[1], bool(row[2]), row[3]) if row else Settings()
+
+
+def set_settings(db: Database, profile: int, new: Settings) -> None:
+    db.table("profiles").update(profile, asdict(new))
+
+
+def mutes(db: Database, profile: int) -> list[tuple[str, str]]:
+    return db.rows("SELECT kind, value FROM mutes WHERE profile_id = ?", [profile])
+
+
+def set_mute(db: Database, profile: int, kind: str, value: str, on: bool) -> None:
+    add, remove = (
+        "INSERT OR IGNORE INTO mutes VALUES (?, ?, ?)",
+        "DELETE FROM mutes WHERE (profile_id, kind, value) = (?, ?, ?)",
+    )
+    db.execute(add if on else remove, [profile, kind, value])
+
+
+def shown_between(db: Database, profile: int, first_day: int, last_day: int) -> list[int]:
+    """A page for each day on which it was shown."""
+    sql = "SELECT page_id FROM shown WHERE profile_id = ? AND day BETWEEN ? AND ?"
+    return db.column(sql, [profile, first_day, last_day])
+
+
+def note_shown(db: Database, profile: int, day: int, pages: Iterable[int], forget_before: int) -> None:
+    db.execute_many("INSERT OR IGNORE INTO shown VALUES (?, ?, ?)", [(profile, day, page) for page in pages])
+    db.execute("DELETE FROM shown WHERE profile_id = ? AND day < ?", [profile, forget_before])

@@ -1,0 +1,67 @@
+"""Ratings, and the marks that save or hide a page."""
+
+import json
+from collections.abc import Iterable
+from typing import Literal
+
+from ..common.records import Standing
+from .database import Database
+
+Mark = Literal["saved", "hidden"]
+
+
+def put(db: Database, profile: int, page: int, stars: int, now: int, *, imported: bool = False) -> None:
+    """Store a rating as the profile's latest."""
+    db.execute(
+        "INSERT OR REPLACE INTO ratings (profile_id, page_id, stars, imported, rated_at) VALUES (?, ?, ?, ?, ?)",
+        [profile, page, stars, imported, now],
+    )
+
+
+def remove(db: Database, profile: int, page: int) -> None:
+    db.execute("DELETE FROM ratings WHERE profile_id = ? AND page_id = ?", [profile, page])
+
+
+def latest(db: Database, profile: int, limit: int, offset: int) -> list[tuple[int, int, int, int]]:
+    """Page, stars, whether imported, and when; the latest first."""
+    return db.rows(
+        "SELECT page_id, stars, imported, rated_at FROM ratings WHERE profile_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        [profile, limit, offset],
+    )
+
+
+def packed(db: Database, profile: int) -> str:
+    """Every rating as `page * 16 + imported * 8 + stars`, oldest first and joined by commas, for NumPy to read."""
+    sql = """SELECT group_concat(code) FROM (
+                 SELECT page_id * 16 + imported * 8 + stars AS code FROM ratings WHERE profile_id = ? ORDER BY id)"""
+    return db.value(sql, [profile]) or ""
+
+
+def count_by_stars(db: Database, profile: int) -> dict[int, int]:
+    return dict(db.rows("SELECT stars, count(*) FROM ratings WHERE profile_id = ? GROUP BY stars", [profile]))
+
+
+def set_mark(db: Database, profile: int, page: int, mark: Mark, on: bool, now: int) -> None:
+    if on:
+        db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", [profile, mark, page, now])
+    else:
+        db.execute("DELETE FROM marks WHERE profile_id = ? AND mark = ? AND page_id = ?", [profile, mark, page])
+
+
+def marked(db: Database, profile: int, mark: Mark, limit: int = -1, offset: int = 0) -> list[int]:
+    """The pages with a mark, the latest first."""
+    return db.column(
+        "SELECT page_id FROM marks WHERE profile_id = ? AND mark = ? ORDER BY rowid DESC LIMIT ? OFFSET ?",
+        [profile, mark, limit, offset],
+    )
+
+
+def standings(db: Database, profile: int, pages: Iterable[int]) -> dict[int, Standing]:
+    has_mark = "EXISTS (SELECT 1 FROM marks WHERE profile_id = :profile AND mark = '{}' AND page_id = value)"
+    rows = db.rows(
+        f"""SELECT value, (SELECT stars FROM ratings WHERE profile_id = :profile AND page_id = value),
+                   {has_mark.format("saved")}, {has_mark.format("hidden")}
+            FROM json_each(:pages)""",
+        {"profile": profile, "pages": json.dumps(list(pages))},
+    )
+    return {page: Standing(stars, bool(saved), bool(hidden)) for page, stars, saved, hidden in rows}

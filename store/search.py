@@ -1,0 +1,69 @@
+"""Full-text search with FTS5."""
+
+import re
+
+from .database import Database
+
+RANKED_MATCHES = 2000
+"""How many matches are ranked, newest first, among titles and again among whole pages."""
+
+_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff])")
+_SIGNS = re.compile(r"(?:\+\+|#)(?<=[CcFf]#)|\+\+(?<=[Cc]\+\+)")
+_PARTS = re.compile(r'"([^"]*)"|([^\s"]+)')
+
+
+def _searchable(text: str) -> str:
+    """Text as FTS5 must see it to find `C++`, `C#` and words in scripts without spaces.
+
+    A row is removed by giving its text again, so a change to this function needs a migration that refills the table.
+    """
+    if "++" in text or "#" in text:
+        text = _SIGNS.sub(lambda sign: "sharp" if sign[0] == "#" else "plusplus", text)
+    return text if text.isascii() else _UNSPACED.sub(r" \1 ", text)
+
+
+def add(db: Database, page_id: int, title: str, text: str) -> None:
+    db.execute("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", [page_id, *map(_searchable, (title, text))])
+
+
+def remove(db: Database, page_id: int) -> None:
+    """Call while the page still has the title and text that were added."""
+    stored = db.row("SELECT title, text FROM pages JOIN texts ON page_id = id WHERE id = ?", [page_id])
+    sql = "INSERT INTO search (search, rowid, title, text) VALUES ('delete', ?, ?, ?)"
+    db.execute(sql, [page_id, *map(_searchable, stored)])
+
+
+def _phrase(text: str) -> str:
+    """Typed text as one FTS5 string, in which nothing is syntax."""
+    return '"' + re.sub('["\x00\ud800-\udfff]', " ", _searchable(text)) + '"'
+
+
+def matches(db: Database, query: str, account: int, limit: int, offset: int) -> list[int]:
+    """Pages with all of the words and "quoted phrases", best first, that the account may see."""
+    words = " ".join(
+        _phrase(quoted or word) for quoted, word in _PARTS.findall(query) if re.search(r"\w", quoted + word)
+    )
+    if not words:
+        return []
+    found: dict[int, None] = {}
+    for match in (f"title : ({words})", words):
+        found |= dict.fromkeys(
+            db.column(
+                """SELECT id FROM (
+                       SELECT rowid, bm25(search, 5, 1) AS relevance FROM search WHERE search MATCH ?
+                       ORDER BY rowid DESC LIMIT ?) AS hit
+                   CROSS JOIN pages ON id = hit.rowid
+                   WHERE holder IN (0, ?) AND kind NOT IN ('blocked', 'shell')
+                   ORDER BY kind = 'listing', relevance, id LIMIT ?""",
+                [match, RANKED_MATCHES, account, offset + limit],
+            )
+        )
+        if len(found) >= offset + limit:
+            break
+    return list(found)[offset : offset + limit]
+
+
+def containing(db: Database, phrases: list[str]) -> str:
+    """The ids of all pages that hold any of the phrases, joined by commas."""
+    sql = "SELECT group_concat(rowid) FROM search WHERE search MATCH ?"
+    return db.value(sql, [" OR ".join(map(_phrase, phrases))]) or ""
