@@ -1,0 +1,150 @@
+"""The facade. Its parts are split by noun, and imported on first use so that simple commands start quickly."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..common.records import OWNER
+from ..store.database import Store
+from .context import Context, PageRef, Shared
+from .pages import Pages
+from .profiles import DEFAULT, Profile, Profiles
+from .results import Result
+
+if TYPE_CHECKING:
+    from .accounts import Accounts
+    from .exports import Exports
+    from .imports import Imports
+    from .sources import Sources
+
+
+def default_path() -> Path:
+    if named := os.environ.get("LIKELIER_DB"):
+        return Path(named)
+    import platformdirs
+
+    return platformdirs.user_data_path("likelier", appauthor=False) / "library.db"
+
+
+class Library:
+    """One library file, created on first use and acting as its owner. Threads may share it."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = Path(path or default_path()).expanduser().resolve()
+        self._context = Context(Shared(Store(self.path)), OWNER)
+
+    def as_account(self, account_id: int) -> Self:
+        """The same open library, limited to what that account may see and do."""
+        other = copy.copy(self)
+        other._context = Context(self._context.shared, account_id)
+        return other
+
+    @property
+    def account_id(self) -> int:
+        return self._context.account
+
+    @property
+    def is_owner(self) -> bool:
+        return self._context.account == OWNER
+
+    @property
+    def pages(self) -> Pages:
+        return Pages(self._context)
+
+    @property
+    def profiles(self) -> Profiles:
+        return Profiles(self._context)
+
+    @property
+    def sources(self) -> Sources:
+        from .sources import Sources
+
+        return Sources(self._context)
+
+    @property
+    def imports(self) -> Imports:
+        from .imports import Imports
+
+        return Imports(self._context)
+
+    @property
+    def exports(self) -> Exports:
+        from .exports import Exports
+
+        return Exports(self._context)
+
+    @property
+    def accounts(self) -> Accounts:
+        from .accounts import Accounts
+
+        return Accounts(self._context)
+
+    def profile(self, name: str = DEFAULT) -> Profile:
+        return self.profiles.get(name)
+
+    def recommend(
+        self,
+        ratings: Mapping[str, int],
+        *,
+        limit: int = 20,
+        scorer: str | None = None,
+        order: str | None = None,
+        variety: bool = True,
+    ) -> Result:
+        """A list for ratings given by address, oldest first. One like is enough, and nothing is stored."""
+        from . import lists
+
+        return lists.for_ratings(self._context, ratings, limit, scorer, order, variety)
+
+    def related(
+        self, page: PageRef, *, limit: int = 20, order: str | None = None, source_id: int | None = None
+    ) -> Result:
+        """The pages most like one page, from both tables.
+
+        With `source_id`, the page and the answer are confined to that source's public pages.
+        """
+        from . import lists
+
+        return lists.related(self._context, page, limit, order, source_id)
+
+    def tweak(self, page: PageRef, how: str, value: str | None = None, *, order: str | None = None) -> str:
+        """The expression for "like this page, but ...", ahead of the tweaks already in `order`.
+
+        `how` is `like`, `shorter`, `longer`, `newer` or `elsewhere`; or, with a `value`, `site`, `with` or `without`.
+        With another page's address as the value, `over` prefers this page to that one, and `closer` prefers pages
+        that are more like this one than that one.
+        """
+        from . import preferences
+
+        return preferences.tweak(self._context, page, how, value, order)
+
+    def undo_tweak(self, order: str) -> str:
+        """The expression without its latest tweak; empty when nothing is left."""
+        from . import preferences
+
+        return preferences.undo(order)
+
+    def describe_order(self, order: str) -> list[str]:
+        """An expression in plain words, a phrase for each part, the one that matters most first."""
+        from . import preferences
+
+        return preferences.in_words(self._context, order)
+
+    def warm_up(self) -> None:
+        """Load the index now, so that the first list is as quick as the rest."""
+        from . import lists
+
+        lists.warm_up(self._context)
+
+    def close(self) -> None:
+        self._context.shared.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

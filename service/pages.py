@@ -1,0 +1,53 @@
+"""Looking pages up."""
+
+from collections.abc import Iterator
+
+from ..common.errors import TooLarge
+from ..common.records import Page, Predetermined
+from ..store import page_queries, predetermined, search
+from .context import MAX_LIMIT, Context, PageRef, check_window
+
+MAX_QUERY_LENGTH = 500
+
+
+class Pages:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def get(self, page: PageRef, *, text: bool = False) -> Page:
+        db = self._context.db
+        with db.read():
+            page_id = self._context.page_id(page)
+            return page_queries.by_id(db, [page_id], text=text)[page_id]
+
+    def table(
+        self, *, predetermined: bool = False, text: bool = False, limit: int | None = None, offset: int = 0
+    ) -> Iterator[Page]:
+        """The recommendation table, or the predetermined-URL table, oldest first."""
+        check_window(MAX_LIMIT if limit is None else limit, offset)
+        ids = page_queries.table_ids(self._context.db, predetermined=predetermined, limit=limit or -1, offset=offset)
+        batches = (ids[start : start + MAX_LIMIT] for start in range(0, len(ids), MAX_LIMIT))
+        return (page for batch in batches for page in page_queries.by_id(self._context.db, batch, text=text).values())
+
+    def any(self) -> bool:
+        """Whether there is anything to recommend or rate yet."""
+        return page_queries.any_articles(self._context.db)
+
+    def count(self) -> int:
+        """How many pages the two tables hold."""
+        return int(self._context.index.snapshot().recommendable.sum())
+
+    def search(self, query: str, *, limit: int = 20, offset: int = 0) -> list[Page]:
+        """Pages with all of the words and "quoted phrases", from both tables and the account's own bookmarks."""
+        check_window(limit, offset)
+        if len(query) > MAX_QUERY_LENGTH:
+            raise TooLarge(f"A search may have at most {MAX_QUERY_LENGTH} characters")
+        db = self._context.db
+        return list(page_queries.by_id(db, search.matches(db, query, self._context.account, limit, offset)).values())
+
+    def set_predetermined(self, page: PageRef, on: bool = True) -> None:
+        """Name a stored page for the predetermined-URL table, or return it to the recommendation table."""
+        self._context.require_owner("name predetermined pages")
+        db = self._context.db
+        with db.write():
+            predetermined.move(db, [self._context.page_id(page)], Predetermined.NAMED if on else Predetermined.NO)

@@ -1,0 +1,185 @@
+"""Profiles: what a person tells Likelier, and the lists that they get back."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ..common.errors import BadInput, NotFound
+from ..common.records import Page, Settings, Standing
+from ..profile.choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
+from ..profile.ratings import LIKES_NEEDED, check_stars, likes_in
+from ..store import page_queries, predetermined, profiles, ratings
+from ..store.ratings import Mark
+from .context import Context, PageRef, check_window
+from .results import Evaluation, Rating, Result, Taste
+
+DEFAULT = "default"
+
+
+class Profile:
+    def __init__(self, context: Context, profile_id: int, name: str) -> None:
+        self._context = context
+        self.id = profile_id
+        self.name = name
+
+    def rate(self, page: PageRef, stars: int) -> None:
+        """Give a page 1 to 5 stars, in place of any earlier rating. It is on disk when this returns."""
+        check_stars(stars)
+        db = self._context.db
+        with db.write():
+            ratings.put(db, self.id, self._context.page_id(page), stars, self._context.now())
+            self.end_profiling_if_ready()
+
+    def end_profiling_if_ready(self) -> None:
+        db = self._context.db
+        if predetermined.is_profiling(db, self.id) and self.likes() >= LIKES_NEEDED:
+            with db.write():
+                predetermined.set_profiling(db, self.id, False)
+                predetermined.release_unused(db)
+
+    def unrate(self, page: PageRef) -> None:
+        db = self._context.db
+        with db.write():
+            ratings.remove(db, self.id, self._context.page_id(page))
+            predetermined.release_unused(db)
+
+    def ratings(self, *, limit: int = 100, offset: int = 0) -> list[Rating]:
+        """The latest first."""
+        check_window(limit, offset)
+        db = self._context.db
+        with db.read():
+            rows = ratings.latest(db, self.id, limit, offset)
+            pages = page_queries.by_id(db, [row[0] for row in rows])
+        return [
+            Rating(pages[page], stars, bool(imported), page_queries.moment(at)) for page, stars, imported, at in rows
+        ]
+
+    def count_by_stars(self) -> dict[int, int]:
+        return ratings.count_by_stars(self._context.db, self.id)
+
+    def likes(self) -> int:
+        return likes_in(self.count_by_stars())
+
+    def mark(self, page: PageRef, mark: Mark, on: bool = True) -> None:
+        """Save or hide a page, or undo that. Neither teaches the scorer; a hidden page leaves the profile's lists."""
+        if mark not in ("saved", "hidden"):
+            raise BadInput(f"A page can be marked saved or hidden, not {mark!r}")
+        db = self._context.db
+        with db.write():
+            ratings.set_mark(db, self.id, self._context.page_id(page), mark, on, self._context.now())
+
+    def marked(self, mark: Mark, *, limit: int = 100, offset: int = 0) -> list[Page]:
+        """The saved or the hidden pages, the latest first."""
+        check_window(limit, offset)
+        db = self._context.db
+        return list(page_queries.by_id(db, ratings.marked(db, self.id, mark, limit, offset)).values())
+
+    def standings(self, pages: Iterable[Page]) -> dict[int, Standing]:
+        """The rating and marks of each page, by its id."""
+        return ratings.standings(self._context.db, self.id, [page.id for page in pages])
+
+    def mutes(self) -> list[tuple[str, str]]:
+        """Pairs of `word` or `site`, and what is muted."""
+        return profiles.mutes(self._context.db, self.id)
+
+    def mute(self, kind: str, value: str, on: bool = True) -> None:
+        """Keep pages out of the lists by a `word` or phrase in them, or by their `site`; or stop doing so."""
+        value = check_mute(kind, value)
+        db = self._context.db
+        with db.write():
+            profiles.set_mute(db, self.id, kind, value, on)
+            if len(self.mutes()) > MAX_MUTES:
+                raise BadInput(f"A profile may have at most {MAX_MUTES} mutes")
+
+    def settings(self) -> Settings:
+        return profiles.settings(self._context.db, self.id)
+
+    def configure(
+        self,
+        *,
+        scorer: str | None = None,
+        preference: str | None = None,
+        latest_three: bool | None = None,
+        phrase: str | None = None,
+    ) -> Settings:
+        """Change the settings that are given. An empty `preference` or `phrase` clears it."""
+        if preference:
+            from . import preferences
+
+            preference = preferences.check(self._context, preference)
+        given = {
+            "scorer": None if scorer is None else check_scorer(scorer),
+            "preference": preference,
+            "latest_three": latest_three,
+            "phrase": None if phrase is None else check_phrase(phrase),
+        }
+        db = self._context.db
+        with db.write():
+            settings = replace(self.settings(), **{name: value for name, value in given.items() if value is not None})
+            profiles.set_settings(db, self.id, settings)
+        return settings
+
+    def recommend(
+        self,
+        *,
+        limit: int = 20,
+        scorer: str | None = None,
+        order: str | None = None,
+        variety: bool = True,
+        saved_preference: bool = True,
+        cursor: str | None = None,
+    ) -> Result:
+        """The profile's list, or the predetermined pages to rate while it has fewer than three likes.
+
+        `order` comes ahead of the saved preference, which breaks its ties unless `saved_preference` is false. A
+        `cursor` from an earlier result continues that list, and then only `limit` applies.
+        """
+        from . import lists
+
+        if cursor:
+            return lists.continued(self._context, self, cursor, limit)
+        return lists.for_profile(self._context, self, limit, scorer, order, variety, saved_preference)
+
+    def taste(self) -> Taste:
+        """The profile's interests, and its strongest liked and disliked words."""
+        from . import insight
+
+        return insight.taste(self._context, self.id)
+
+    def evaluate(self) -> Evaluation:
+        """How well each scorer predicts the profile's own ratings when they are held out."""
+        from . import insight
+
+        return insight.evaluate(self._context, self.id)
+
+
+class Profiles:
+    """The acting account's profiles. Each account has its own names, and its own `default`."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def names(self) -> list[str]:
+        return profiles.names(self._context.db, self._context.account)
+
+    def get(self, name: str) -> Profile:
+        found = profiles.id_of(self._context.db, self._context.account, check_name(name))
+        if found is None:
+            raise NotFound(f"There is no profile named {name!r}; create it with: likelier profiles add NAME")
+        return Profile(self._context, found, name)
+
+    def add(self, name: str) -> Profile:
+        db = self._context.db
+        with db.write():
+            if profiles.id_of(db, self._context.account, check_name(name)):
+                raise BadInput(f"There is already a profile named {name!r}")
+            profiles.add(db, self._context.account, name)
+        return self.get(name)
+
+    def remove(self, name: str) -> None:
+        """Delete a profile with all of its ratings."""
+        if name.lower() == DEFAULT:
+            raise BadInput("The default profile cannot be removed")
+        db = self._context.db
+        with db.write():
+            profiles.remove(db, self.get(name).id)
+            predetermined.release_unused(db)
