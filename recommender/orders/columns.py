@@ -1,0 +1,147 @@
+"""The three kinds of column: numbers (and dates), labels, and sets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...common.errors import BadInput
+from .spelling import Scalar, Value, spell_value
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+
+def seconds(moment: date) -> float:
+    """Seconds since 1970. A date is its midnight, and a time with no zone is in UTC."""
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def label(value: object) -> str:
+    """The text that a value is matched by: 3, 3.0 and "3" are one label."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """Any integer or float array, used as it is. NaN is missing. With `dates`, the values are `seconds`."""
+
+    values: Array
+    dates: bool = False
+
+    @property
+    def known(self) -> Mask:
+        return self.values == self.values
+
+    def number(self, literal: Value) -> float:
+        try:
+            if self.dates:
+                return seconds(datetime.fromisoformat(literal if isinstance(literal, str) else ""))
+            if isinstance(literal, str) and np.isfinite(float(literal)):
+                return float(literal)
+            if isinstance(literal, int | float):
+                return literal
+        except ValueError:
+            pass
+        if not self.known.any():  # A column with no values has no type, and fails every comparison alike.
+            return 0
+        wanted = 'a date, such as "2025-01-31"' if self.dates else "a number"
+        raise BadInput(f"needs {wanted}, not {spell_value(literal)}")
+
+    def equals(self, literal: Value) -> Mask:
+        return self.values == self.number(literal)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Text, as each row's position in `names`; a negative code is missing.
+
+    `normalise` turns a literal into the spelling that `names` uses. `flaw` says why a column that is mostly numbers
+    or dates had to be read as text.
+    """
+
+    codes: Array
+    names: Sequence[str]
+    normalise: Callable[[str], str] = str
+    flaw: str = ""
+
+    @classmethod
+    def of(cls, texts: Iterable[str | None], normalise: Callable[[str], str] = str, flaw: str = "") -> "Labels":
+        names: dict[str, int] = {}
+        codes = [-1 if text is None else names.setdefault(normalise(text), len(names)) for text in texts]
+        return cls(np.array(codes, np.int32), list(names), normalise, flaw)
+
+    @property
+    def known(self) -> Mask:
+        return self.codes >= 0
+
+    def equals(self, literal: Value) -> Mask:
+        if isinstance(literal, tuple):
+            raise BadInput("holds one value a row: use `in` to compare it with a list")
+        name = self.normalise(label(literal))
+        try:
+            return self.codes == self.names.index(name)
+        except ValueError:
+            return np.zeros(len(self.codes), bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Sets:
+    """One row of distinct, non-negative member codes for each record, filled up with `pad`.
+
+    `codes_of` gives the codes that a literal stands for (two words may be two codes), with a negative code for a
+    member that no row has. `missing` marks the rows whose set is unknown, which is not the same as empty.
+    """
+
+    codes: Array
+    codes_of: Callable[[str], Sequence[int]]
+    pad: int = -1
+    missing: Mask | None = None
+    names: Sequence[str] = ()  # Only a similarity function needs them.
+
+    @classmethod
+    def of(cls, sets: Sequence[Iterable[str] | None], members: Callable[[str], Iterable[str]]) -> "Sets":
+        """`members` reads a literal as the members that it names."""
+        names: dict[str, int] = {}
+        coded = [sorted({names.setdefault(name, len(names)) for name in held or ()}) for held in sets]
+        sizes = np.array([len(row) for row in coded], np.intp)
+        codes = np.full((len(coded), sizes.max(initial=1)), -1, np.int32)
+        codes[np.arange(codes.shape[1]) < sizes[:, None]] = [code for row in coded for code in row]
+        missing = np.array([held is None for held in sets], bool)
+        return cls(codes, lambda text: [names.get(name, -1) for name in members(text)], -1, missing, list(names))
+
+    @property
+    def known(self) -> Mask:
+        return np.ones(len(self.codes), bool) if self.missing is None else ~self.missing
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.count_nonzero(self.codes != self.pad, axis=1)
+
+    def overlap(self, literal: Value) -> tuple[Array, int]:
+        """How many of the literal's members each row holds, and how many members the literal has."""
+        items = literal if isinstance(literal, tuple) else (literal,)
+        codes = [code for item in dict.fromkeys(items) for code in self.codes_of(label(item))]
+        present = {code for code in codes if code >= 0}
+        shared = np.zeros(len(self.codes), np.int32)
+        for code in present - {self.pad}:
+            shared[np.flatnonzero(self.codes == code) // self.codes.shape[1]] += 1
+        return shared, len(present) + sum(code < 0 for code in codes)
+
+    def has(self, member: Scalar) -> Mask:
+        shared, size = self.overlap(member)
+        return shared == max(size, 1)
+
+    def equals(self, literal: Value) -> Mask:
+        shared, size = self.overlap(literal)
+        return (shared == size) & (self.sizes == size) & self.known
+
+
+Column = Numbers | Labels | Sets

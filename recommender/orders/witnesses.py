@@ -1,0 +1,100 @@
+"""Finds one layer of many rows, by looking for a witness against each candidate.
+
+The relation need not be transitive, so a beaten row still serves as a witness.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .columns import Array, Mask, Rows
+from .pruning import contenders
+from .relations import Compound, Key, Relation
+from .selection import first, sample
+from .work import Work
+
+TILE = 1 << 17  # Pairs compared at once, so that the matrices stay in the processor's cache.
+_CALL = 20_000  # What setting up one comparison of arrays costs, in steps.
+
+Maxima = Callable[[Relation, Rows], Rows]
+
+
+def narrowed(relation: Relation, rows: Rows, maxima_of: Maxima) -> Rows:
+    """What stands in for the maxima where a cycle leaves none: the best by each part in turn."""
+    assert isinstance(relation, Compound), "only a combination of orders can cycle"
+    for part in relation.parts:
+        if len(rows) > 1:
+            best = maxima_of(part, rows)
+            rows = best if len(best) else narrowed(part, rows, maxima_of)
+    return rows
+
+
+def maxima_among(relation: Relation, rows: Rows, work: Work) -> Rows:
+    if isinstance(relation, Key):
+        values = relation.values[rows]
+        return rows[values == values.max()]
+    relation = relation.take(rows)
+    if keys := relation.keys():
+        kept = contenders(keys, 1, work)
+        relation, rows = relation.take(kept), rows[kept]
+    return rows[witnesses(relation, relation, work) < 0]
+
+
+def first_maxima(relation: Relation, ties: list[Array], limit: int, work: Work) -> Rows:
+    """At least the first `limit` maxima in the order of `ties`, or all. A huge layer is never worked out in full."""
+    size = len(relation)
+    found: list[Rows] = [np.empty(0, np.intp)]
+    start, end = 0, 64 * limit
+    while start < size and limit > 0:
+        rows = first(ties, size, end)[start:]
+        rows = rows[_sampled_witnesses(relation.take(rows), relation, work) < 0]
+        while len(rows) and limit > 0:
+            batch, rows = np.split(rows, [max(limit, 16)])
+            found.append(batch[_scanned_witnesses(relation.take(batch), relation, work) < 0])
+            limit -= len(found[-1])
+        start, end = end, end * 8
+    return np.concatenate(found)
+
+
+def witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:
+    """For each candidate, one of the others that is above it, or -1."""
+    found = _sampled_witnesses(candidates, others, work)
+    unbeaten = np.flatnonzero(found < 0)
+    found[unbeaten] = _scanned_witnesses(candidates.take(unbeaten), others, work)
+    return found
+
+
+def _sampled_witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:
+    """Most candidates fall to one of a few rows drawn from all over the table, however it is sorted."""
+    found = np.full(len(candidates), -1)
+    count = max(TILE // 4 // max(len(candidates), 1), 4)
+    while count < len(others) // 8 and len(unbeaten := np.flatnonzero(found < 0)):
+        some = sample(len(others), count)
+        beaters = _scanned_witnesses(candidates.take(unbeaten), others.take(some), work)
+        found[unbeaten] = np.where(beaters < 0, -1, some[beaters])
+        count *= 4
+    return found
+
+
+def _scanned_witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:
+    found = np.full(len(candidates), -1)
+    cost = candidates.cost()
+    group = max(TILE // min(max(len(others), 1), 4096), 1)
+    for offset in range(0, len(candidates), group):
+        unbeaten = np.arange(offset, min(offset + group, len(candidates)))
+        mine, start = candidates.take(unbeaten), 0
+        while len(unbeaten) and start < len(others):
+            theirs = others.take(slice(start, start + TILE // len(unbeaten)))
+            work.spend((len(mine) * len(theirs) + _CALL) * cost)
+            below = _below(mine, theirs)
+            if (beaten := below.any(axis=1)).any():
+                found[unbeaten[beaten]] = start + below[beaten].argmax(axis=1)
+                unbeaten = unbeaten[~beaten]
+                mine = candidates.take(unbeaten)
+            start += len(theirs)
+    return found
+
+
+def _below(mine: Relation, theirs: Relation) -> Mask:
+    """NumPy is fast along the last axis, so the longer side goes there."""
+    return mine.compare(theirs)[0] if len(mine) <= len(theirs) else theirs.compare(mine)[1].T
