@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 import click
@@ -30,3 +31,11 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     cells = [list(header), *(["" if cell is None else plain(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     click.echo("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+
+
+def say_json_list(values: Iterable[object]) -> None:
+    """A JSON list that need not fit in memory."""
+    sys.stdout.write("[")
+    for number, value in enumerate(values):
+        sys.stdout.write((",\n" if number else "") + json.dumps(value, allow_nan=False))
+    click.echo("]")

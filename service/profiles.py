@@ -31,7 +31,7 @@ class Profile:
 
     def end_profiling_if_ready(self) -> None:
         db = self._context.db
-        if predetermined.is_profiling(db, self.id) and self.likes() >= LIKES_NEEDED:
+        if predetermined.is_profiling(db, self.id) and not self.likes_needed():
             with db.write():
                 predetermined.set_profiling(db, self.id, False)
                 predetermined.release_unused(db)
@@ -58,6 +58,10 @@ class Profile:
 
     def likes(self) -> int:
         return likes_in(self.count_by_stars())
+
+    def likes_needed(self) -> int:
+        """How many more likes it takes to leave the profiling stage."""
+        return max(0, LIKES_NEEDED - self.likes())
 
     def mark(self, page: PageRef, mark: Mark, on: bool = True) -> None:
         """Save or hide a page, or undo that. Neither teaches the scorer; a hidden page leaves the profile's lists."""
