@@ -89,9 +89,10 @@ class Context:
 
     def index_new_pages(self) -> None:
         """Call after storing many pages, so that the next process to make a list finds them in the index files."""
-        from ..recommender.segments import seal_pending
+        from ..recommender import segments
 
-        seal_pending(self.store)
+        segments.seal_pending(self.store)
+        segments.tidy(self.store)
 
 
 def check_window(limit: int, offset: int = 0) -> None:

@@ -59,8 +59,8 @@ def _put(db: Database, page: NewPage, site: str, numbers: dict[str, int], now: i
     if stored.status != "same":
         _put_content(db, stored.id, page, numbers[site], numbers)
     if page.holder == PUBLIC:
-        for bookmark in known.keys() - {PUBLIC}:
-            merge(db, known[bookmark], into=stored.id)
+        for bookmark in {page_id for holder, page_id in known.items() if holder >= PUBLIC} - {stored.id}:
+            merge(db, bookmark, into=stored.id)
     return stored
 
 
@@ -129,7 +129,8 @@ def alias(db: Database, page_id: int, key: str) -> None:
     """Make `key` one more way to find a page. A page that had that key is merged into this one."""
     holder = db.value("SELECT holder FROM pages WHERE id = ?", [page_id])
     for other in db.column(
-        "SELECT page_id FROM addresses WHERE key = ? AND ? IN (0, holder) AND page_id != ?", [key, holder, page_id]
+        "SELECT page_id FROM addresses WHERE key = ? AND holder >= 0 AND ? IN (0, holder) AND page_id != ?",
+        [key, holder, page_id],
     ):
         merge(db, other, into=page_id)
     db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", [key, holder, page_id])

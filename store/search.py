@@ -50,12 +50,11 @@ def matches(db: Database, query: str, account: int, limit: int, offset: int) -> 
         found |= dict.fromkeys(
             db.column(
                 """SELECT id FROM (
-                       SELECT rowid, bm25(search, 5, 1) AS relevance FROM search WHERE search MATCH ?
-                       ORDER BY rowid DESC LIMIT ?) AS hit
-                   CROSS JOIN pages ON id = hit.rowid
-                   WHERE holder IN (0, ?) AND kind NOT IN ('blocked', 'shell')
+                       SELECT id, kind, bm25(search, 5, 1) AS relevance FROM search CROSS JOIN pages ON id = search.rowid
+                       WHERE search MATCH ? AND holder IN (0, ?) AND kind NOT IN ('blocked', 'shell')
+                       ORDER BY search.rowid DESC LIMIT ?)
                    ORDER BY kind = 'listing', relevance, id LIMIT ?""",
-                [match, RANKED_MATCHES, account, offset + limit],
+                [match, account, RANKED_MATCHES, offset + limit],
             )
         )
         if len(found) >= offset + limit:

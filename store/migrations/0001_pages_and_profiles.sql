@@ -20,7 +20,7 @@ CREATE TABLE pages (
     kind TEXT NOT NULL,
     digest INTEGER NOT NULL,  -- of the title and text
     source_id INTEGER REFERENCES sources ON DELETE SET NULL,
-    holder INTEGER NOT NULL DEFAULT 0,  -- 0 for everyone, else the only account that may see it
+    holder INTEGER NOT NULL DEFAULT 0,  -- 0 for everyone, or the only account that may see it; below 0, no one yet
     predetermined INTEGER NOT NULL DEFAULT 0  -- 1 chosen automatically, 2 named by the owner
 );
 CREATE INDEX pages_by_source ON pages (source_id) WHERE source_id IS NOT NULL;
@@ -69,7 +69,7 @@ CREATE TABLE vectors (
     term_words TEXT NOT NULL
 );
 
--- Each page's latest change, removal included. An index catches up by reading past the last seq that it saw.
+-- Each page's latest change. An index adds the rows past the last seq that it saw, and drops those whose seq is gone.
 CREATE TABLE changes (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,
     page_id INTEGER NOT NULL UNIQUE
@@ -83,13 +83,14 @@ CREATE TRIGGER page_changed AFTER UPDATE OF site, published, first_seen, kind, d
 END;
 CREATE TRIGGER page_removed AFTER DELETE ON pages BEGIN
     DELETE FROM changes WHERE page_id = old.id;
-    INSERT INTO changes (page_id) VALUES (old.id);
+    UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'changes';
 END;
 
 -- The index files that belong to this history of changes. Any other file in the index folder is stale.
 CREATE TABLE segments (
     last_seq INTEGER PRIMARY KEY,
-    name TEXT NOT NULL
+    name TEXT NOT NULL,
+    size INTEGER NOT NULL
 );
 
 CREATE TABLE profiles (

@@ -1,0 +1,105 @@
+"""A block of pages as fixed-width arrays: the unit that the index stores, scans and gathers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..common.features import COLUMNS, KEYWORDS, SKETCH, TERMS, WIDTH
+
+# Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
+LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
+    "seq": ("<i8", ()),
+    "id": ("<i8", ()),
+    "when": ("<i8", ()),
+    "site": ("<i4", ()),
+    "language": ("<i4", ()),
+    "source": ("<i4", ()),
+    "holder": ("<i4", ()),
+    "minutes": ("<i4", ()),
+    "length": ("<i4", ()),
+    "article": ("<i4", ()),
+    "stems": ("<i4", (KEYWORDS,)),
+    "stem_counts": ("<f4", (KEYWORDS,)),
+    "columns": ("<i4", (TERMS,)),
+    "weights": ("<f4", (TERMS,)),
+    "embedding": ("i1", (WIDTH,)),
+    "sketch": ("u1", (SKETCH,)),
+}
+
+_WEIGHT_OF_COUNT = np.concatenate([[0], 1 + np.log(np.arange(1, 256))]).astype(np.float32)
+
+
+@dataclass
+class Rows:
+    """Short rows are padded with zeros."""
+
+    seq: np.ndarray
+    id: np.ndarray
+    when: np.ndarray
+    site: np.ndarray
+    language: np.ndarray
+    source: np.ndarray
+    holder: np.ndarray
+    minutes: np.ndarray
+    length: np.ndarray
+    article: np.ndarray
+    stems: np.ndarray
+    stem_counts: np.ndarray
+    columns: np.ndarray
+    weights: np.ndarray
+    embedding: np.ndarray
+    sketch: np.ndarray
+
+    @classmethod
+    def from_records(cls, records: Sequence[Sequence[Any]]) -> Self:
+        """From the records of `store.vectors.between`."""
+        *scalars, stems, stem_counts, terms, counts, embedding, sketch = (
+            zip(*records, strict=True) if records else [()] * len(LAYOUT)
+        )
+        arrays = [
+            *scalars,
+            _padded(stems, "<i4", KEYWORDS),
+            _padded(stem_counts, "<i4", KEYWORDS),
+            _padded(terms, "<u4", TERMS) % COLUMNS,
+            _WEIGHT_OF_COUNT[_padded(counts, "u1", TERMS)],
+            _padded(embedding, "i1", WIDTH),
+            _padded(sketch, "u1", SKETCH),
+        ]
+        return cls(*(np.asarray(array, dtype) for array, (dtype, _) in zip(arrays, LAYOUT.values(), strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def after(self, seq: int) -> "Rows":
+        start = np.searchsorted(self.seq, seq, side="right")
+        return Rows(*(getattr(self, name)[start:] for name in LAYOUT))
+
+    def __add__(self, other: "Rows") -> "Rows":
+        return Rows(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in LAYOUT))
+
+    @cached_property
+    def term_matrix(self) -> csr_array:
+        return sparse(self.columns, self.weights, COLUMNS)
+
+    @cached_property
+    def keyword_matrix(self) -> csr_array:
+        return sparse(self.stems, self.stem_counts, int(self.stems.max(initial=0)) + 1)
+
+
+def sparse(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
+    """Fixed-width rows as a sparse matrix over the same memory."""
+    count, each = columns.shape
+    matrix = csr_array((count, width), dtype=values.dtype)
+    # Assigned, since the constructor copies an array that is a small view of a larger one.
+    matrix.data, matrix.indices = values.ravel(), columns.astype(np.int32, copy=False).ravel()
+    matrix.indptr = np.arange(0, (count + 1) * each, each, dtype=np.int32)
+    return matrix
+
+
+def _padded(blobs: Sequence[bytes], dtype: str, width: int) -> np.ndarray:
+    size = np.dtype(dtype).itemsize * width
+    return np.frombuffer(b"".join([blob[:size].ljust(size, b"\0") for blob in blobs]), dtype).reshape(-1, width)

@@ -1,0 +1,115 @@
+"""The library at one moment. It never changes, so requests share it without locks.
+
+A page's `row` is its place among the snapshot's pages in order of id, which makes row order a stable tie-break.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from os import cpu_count
+
+import numpy as np
+
+from ..common.features import COLUMNS, WIDTH
+from ..common.records import PUBLIC
+from .rows import LAYOUT, Rows
+
+_THREADS = min(cpu_count() or 1, 4)
+_scanners = ThreadPoolExecutor(_THREADS, thread_name_prefix="scan")
+
+
+class Snapshot:
+    def __init__(self, head: int, blocks: list[Rows], current_seqs: np.ndarray, previous: "Snapshot | None") -> None:
+        self.head = head
+        self.blocks = blocks
+        self._starts = np.cumsum([0, *map(len, blocks)])
+        seqs, ids = (np.concatenate([getattr(block, name) for block in blocks]) for name in ("seq", "id"))
+        live = np.flatnonzero(np.isin(seqs, current_seqs))
+        self._places = live[np.argsort(ids[live], kind="stable")]
+        self._in_order = np.array_equal(self._places, np.arange(len(ids)))
+        self._columns = {"id": ids[self._places], "seq": seqs[self._places]}
+        self.ids = self._columns["id"]
+        self.recommendable = (self.column("article") > 0) & (self.column("holder") == PUBLIC)
+        self.memo: dict[object, object] = {}
+        """For what others derive from this snapshot alone."""
+        self._count(previous)
+
+    def _count(self, previous: "Snapshot | None") -> None:
+        """Bring the statistics of the recommendable pages forward. Whole numbers, so history leaves no trace."""
+        self.size = int(self.recommendable.sum())
+        self.page_counts = np.zeros(COLUMNS, np.int32) if previous is None else previous.page_counts.copy()
+        self.embedding_sum = np.zeros(WIDTH, np.int64) if previous is None else previous.embedding_sum.copy()
+        self.embedded = 0 if previous is None else previous.embedded
+        added = self.recommendable & (self.column("seq") > (0 if previous is None else previous.head))
+        self._tally(self, added, 1)
+        if previous is not None:
+            self._tally(previous, previous.recommendable & ~np.isin(previous.column("seq"), self.column("seq")), -1)
+
+    def _tally(self, source: "Snapshot", which: np.ndarray, sign: int) -> None:
+        chosen = np.zeros(source._starts[-1], bool)
+        chosen[source._places[which]] = True
+        for block, mask in zip(source.blocks, np.split(chosen, source._starts[1:-1]), strict=True):
+            if mask.any():
+                embedding = block.embedding if mask.all() else block.embedding[mask]
+                np.add.at(self.page_counts, block.columns[(block.weights > 0) & mask[:, None]], np.int32(sign))
+                self.embedding_sum += sign * embedding.sum(axis=0, dtype=np.int32)
+                self.embedded += sign * int(embedding.view(np.int64).any(axis=1).sum())
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def rows_of(self, ids: Iterable[int] | np.ndarray) -> np.ndarray:
+        """The row of each id, or -1."""
+        ids = ids if isinstance(ids, np.ndarray) else np.fromiter(ids, np.int64)
+        if not len(self):
+            return np.full(len(ids), -1)
+        rows = np.searchsorted(self.ids, ids).clip(max=len(self) - 1)
+        return np.where(self.ids[rows] == ids, rows, -1)
+
+    def mask_of(self, ids: Iterable[int] | np.ndarray) -> np.ndarray:
+        mask = np.zeros(len(self) + 1, bool)
+        mask[self.rows_of(ids)] = True
+        return mask[:-1]
+
+    def column(self, name: str) -> np.ndarray:
+        """One field of every row."""
+        if name not in self._columns:
+            self._columns[name] = self._by_row([getattr(block, name) for block in self.blocks])
+        return self._columns[name]
+
+    def gather(self, rows: np.ndarray, *names: str) -> list[np.ndarray]:
+        """Some fields of some rows."""
+        places = self._places[rows]
+        order = np.argsort(places)
+        places = places[order]
+        bounds = np.searchsorted(places, self._starts)
+        fields = [np.empty((len(rows), *LAYOUT[name][1]), LAYOUT[name][0]) for name in names]
+        for number in np.flatnonzero(np.diff(bounds)).tolist():
+            part = slice(bounds[number], bounds[number + 1])
+            within = places[part] - self._starts[number]
+            for name, field in zip(names, fields, strict=True):
+                field[order[part]] = getattr(self.blocks[number], name).take(within, axis=0)
+        return fields
+
+    def scan(self, measure: Callable[[Rows], np.ndarray]) -> np.ndarray:
+        """A value for every row, worked out block by block; on several cores, as the products release the GIL."""
+        if len(self.blocks) < 2 * _THREADS:
+            return self._by_row([measure(block) for block in self.blocks])
+        return self._by_row(list(_scanners.map(measure, self.blocks)))
+
+    def _by_row(self, parts: list[np.ndarray]) -> np.ndarray:
+        joined = np.concatenate(parts)
+        return joined if self._in_order else joined[self._places]
+
+    @cached_property
+    def keyword_lengths(self) -> np.ndarray:
+        """The Euclidean length of each page's keyword counts; infinite for a page with none, so its cosines are 0."""
+        squares = self.scan(lambda block: np.einsum("ij,ij->i", block.stem_counts, block.stem_counts, dtype=np.float64))
+        return np.where(squares > 0, np.sqrt(squares), np.inf)
+
+    def keyword_products(self, stems: np.ndarray, weights: np.ndarray, dtype: type = np.float64) -> np.ndarray:
+        """Every page's unit keyword vector times the vector that has these weights at these stems."""
+        width = max(block.keyword_matrix.shape[1] for block in self.blocks)
+        query = np.bincount(stems.ravel(), weights.ravel(), width).astype(dtype, copy=False)
+        products = self.scan(lambda block: block.keyword_matrix @ query[: block.keyword_matrix.shape[1]])
+        return products / self.keyword_lengths
