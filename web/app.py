@@ -1,0 +1,126 @@
+"""The Flask app. It is closed by default: every request passes `_admit`, and every answer gets `_HEADERS`."""
+
+import functools
+import secrets
+import zlib
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, Unauthorized
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import IntegerConverter
+
+from ..common.errors import BadInput, LikelierError
+from ..service import Library
+from . import api, failures, guards, sessions
+from .marks import is_marked, public, takes_upload
+from .throttle import Throttle
+
+MAX_BODY = 4 * 2**20
+"""Bytes in a JSON or form body."""
+
+MAX_UPLOAD = 201 * 2**20
+
+_STATIC = Path(__file__).with_name("static")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
+        "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # Not `no-referrer`, which makes browsers send `Origin: null` with our own forms.
+    "Referrer-Policy": "same-origin",
+    "X-DNS-Prefetch-Control": "off",
+    "Cache-Control": "private, no-cache",
+}
+
+
+class _Id(IntegerConverter):
+    """A number in a path that SQLite can hold."""
+
+    regex = "[0-9]{1,18}"
+
+
+def create_app(library: Library, *, permit_private: bool = False) -> Flask:
+    """The app for an open library. With `permit_private`, its owner may add sources at private addresses."""
+    app = Flask(__name__, static_folder=_STATIC)
+    app.config.update(
+        PERMIT_PRIVATE=permit_private,
+        MAX_CONTENT_LENGTH=MAX_BODY,
+        SEND_FILE_MAX_AGE_DEFAULT=365 * 86_400,
+        # Flask's own session carries only flashed messages, so its key need not outlive the process.
+        SECRET_KEY=secrets.token_bytes(32),
+        SESSION_COOKIE_NAME="likelier_notice",
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    app.extensions.update(library=library, throttle=Throttle())
+    app.url_map.converters["int"] = _Id
+    # A false claim of HTTPS harms only the one who makes it, so any sender is believed.
+    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)
+    app.before_request(_admit)
+    app.after_request(_add_headers)
+    app.url_defaults(_add_version)
+    app.register_error_handler(LikelierError, failures.answer_error)
+    app.register_error_handler(HTTPException, failures.answer_http_error)
+    public(app.view_functions["static"])
+    app.register_blueprint(api.blueprint)
+    from importlib import import_module
+    from importlib.util import find_spec
+
+    for module, name in (("pages", "blueprint"), ("outlets", "outlets")):
+        if find_spec(f"{__package__}.{module}") and hasattr(found := import_module(f".{module}", __package__), name):
+            app.register_blueprint(getattr(found, name))
+    return app
+
+
+def _admit() -> ResponseReturnValue | None:
+    library, is_public = sessions.owners_library(), is_marked(public)
+    if library.accounts.is_set_up():
+        account = sessions.identify()
+    else:
+        guards.require_this_machine()
+        account = library.account_id
+    guards.require_own_origin(public=is_public)
+    if account is not None:
+        g.library = library.as_account(account)
+    elif not is_public:
+        return _ask_to_log_in()
+    _check_input()
+    return None
+
+
+def _ask_to_log_in() -> ResponseReturnValue:
+    if failures.wants_json():
+        message = "Send a valid token as 'Authorization: Bearer TOKEN'; make one with: likelier tokens add NAME"
+        raise Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
+    wanted = request.full_path.removesuffix("?") if request.method == "GET" and request.url_rule else "/"
+    return redirect(url_for("pages.login", next=None if wanted == "/" else wanted), 303)
+
+
+def _check_input() -> None:
+    if is_marked(takes_upload):
+        request.max_content_length = MAX_UPLOAD
+    if (request.content_length or 0) > (request.max_content_length or 0):
+        raise RequestEntityTooLarge
+    if "\0" in request.path or b"%00" in request.query_string:
+        raise BadInput("An address cannot hold a NUL character")
+
+
+def _add_headers(response: Response) -> Response:
+    given = {name for name, _ in response.headers}
+    response.headers.extend([header for header in _HEADERS.items() if header[0] not in given])
+    return response
+
+
+def _add_version(endpoint: str, values: dict[str, Any]) -> None:
+    """A static file's address changes with its content, so browsers may keep it for a year."""
+    if endpoint == "static":
+        values["v"] = _version_of(values["filename"])
+
+
+@functools.cache
+def _version_of(filename: str) -> str:
+    return f"{zlib.crc32((_STATIC / filename).read_bytes()):08x}"

@@ -1,0 +1,50 @@
+"""Turning errors into answers: JSON under /api, and a page elsewhere."""
+
+from flask import Response, jsonify, make_response, request
+from werkzeug.exceptions import HTTPException
+
+from ..common.errors import BadInput, Forbidden, LikelierError, NotFound, TooLarge
+from .throttle import TooManyAttempts
+
+_STATUSES = ((TooManyAttempts, 429), (TooLarge, 413), (BadInput, 400), (NotFound, 404), (Forbidden, 403))
+
+
+def status_of(error: LikelierError) -> int:
+    """Whatever is not the request's fault, such as a full disk, is a 503."""
+    return next((status for kind, status in _STATUSES if isinstance(error, kind)), 503)
+
+
+def wants_json() -> bool:
+    return request.path == "/api" or request.path.startswith("/api/")
+
+
+def answer_error(error: LikelierError) -> Response:
+    response = _failure(str(error), status_of(error))
+    if isinstance(error, TooManyAttempts):
+        response.retry_after = error.seconds
+    return response
+
+
+def answer_http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    message = {
+        404: "There is nothing at this address",
+        405: f"This address does not take {request.method[:20]}",
+        413: f"The request is too large; the most that this address takes is {size(request.max_content_length or 0)}",
+        500: "Likelier failed to answer; the cause is in the server's log",
+    }.get(status, error.description or error.name)
+    response = _failure(message, status)
+    response.headers.extend([(name, value) for name, value in error.get_headers() if name != "Content-Type"])
+    return response
+
+
+def size(length: int) -> str:
+    return f"{length / 2**20:,.0f} MB"
+
+
+def _failure(message: str, status: int) -> Response:
+    if wants_json():
+        return make_response(jsonify(message=message), status)
+    from .pages import show_error
+
+    return make_response(show_error(message, status))

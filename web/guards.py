@@ -1,0 +1,77 @@
+"""Checks on where a request comes from, made before any route sees it."""
+
+import functools
+import ipaddress
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from flask import request
+
+from ..common.errors import Forbidden
+
+HOW_TO_SET_UP = "make one with: likelier accounts add NAME"
+
+_PROXY_HEADER = re.compile(
+    r"HTTP_(FORWARDED|VIA|CDN_LOOP|X_SCHEME|(X_(FORWARDED|ORIGINAL|ENVOY)|CF|TAILSCALE)(_\w+)?|\w*(REAL|CLIENT)_IP)"
+)
+_HOST = re.compile(r"(?:\[(.+)\]|([^:]+))(?::\d+)?")
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+@functools.lru_cache(maxsize=256)
+def is_loopback(host: str) -> bool:
+    """By its spelling alone. A name that merely resolves to loopback is how DNS rebinding works."""
+    try:
+        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".") == "localhost"
+
+
+def came_through_proxy(environ: Mapping[str, Any]) -> bool:
+    # A bare `proxy_pass` in nginx adds no header, but asks an HTTP/1.0 connection to close, which no client needs to.
+    bare = environ.get("SERVER_PROTOCOL") == "HTTP/1.0" and environ.get("HTTP_CONNECTION", "").lower() == "close"
+    return bare or any(map(_PROXY_HEADER.fullmatch, environ))
+
+
+def require_this_machine() -> None:
+    """With no account, being at this machine is the only proof of being the owner."""
+    host = _HOST.fullmatch(request.environ.get("HTTP_HOST", ""))
+    if came_through_proxy(request.environ):
+        refused = "requests that came through a proxy"
+    elif not is_loopback(request.remote_addr or ""):
+        refused = "requests from other machines"
+    elif not host or not is_loopback(host[1] or host[2]):
+        refused = "any host name but localhost"
+    else:
+        return
+    raise Forbidden(f"Likelier refuses {refused} until it has an account; {HOW_TO_SET_UP}")
+
+
+def require_own_origin(*, public: bool) -> None:
+    """Another origin may link here and read public routes, and nothing else.
+
+    Browsers say where a request began, and a page cannot make them lie, so no token is needed and none can expire.
+    """
+    if request.method in _SAFE_METHODS:
+        environ = request.environ
+        if public or "HTTP_SEC_FETCH_SITE" not in environ or environ.get("HTTP_SEC_FETCH_DEST") == "document":
+            return
+    if _is_cross_origin(request.environ):
+        raise Forbidden("This request came from another site's page, so it was refused and nothing was changed")
+
+
+def _is_cross_origin(environ: Mapping[str, Any]) -> bool:
+    """Another port on the same host is another origin. A script sends none of these headers, and is let through."""
+    if site := environ.get("HTTP_SEC_FETCH_SITE"):
+        return site not in ("same-origin", "none")
+    # Browsers leave Sec-Fetch-Site out over plain HTTP, except to localhost.
+    sender = environ.get("HTTP_ORIGIN", environ.get("HTTP_REFERER"))
+    return sender is not None and sender.lower().split("/")[2:3] != [request.host.lower()]
+
+
+def client_address() -> str:
+    """Who is asking, for throttling. Only a proxy on this machine is believed about that."""
+    peer = request.remote_addr or ""
+    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+    return forwarded[:64] if forwarded and is_loopback(peer) else peer

@@ -1,0 +1,76 @@
+"""Running the app on waitress."""
+
+import errno
+import gc
+import logging
+import os
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+from waitress.server import create_server
+
+from ..common.errors import BadInput, Forbidden
+from ..service import Library
+from .app import MAX_UPLOAD, create_app
+from .guards import HOW_TO_SET_UP, is_loopback
+
+THREADS = 8
+MAX_CONNECTIONS = 500
+
+
+def serve(
+    library: Library,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    crawl: bool = False,
+    permit_private: bool = False,
+    on_ready: Callable[[str], object],
+) -> None:
+    """Serve until interrupted. `on_ready` gets the address once requests will be answered; port 0 means any free one.
+
+    Connections made while the index loads wait for it, so any answer at all means that the server is ready.
+    """
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        listener = running.enter_context(_listen(host, port, anywhere=library.accounts.is_set_up()))
+        app = create_app(library, permit_private=permit_private)
+        library.warm_up()
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A queue is normal under load.
+        server = create_server(
+            app,
+            sockets=[listener],
+            threads=THREADS,
+            connection_limit=MAX_CONNECTIONS,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_UPLOAD,
+            clear_untrusted_proxy_headers=False,  # The guards must see them.
+            log_socket_errors=False,
+            ident="Likelier",
+        )
+        running.callback(server.close)
+        if crawl:
+            running.callback(library.sources.start_background().stop)
+        gc.freeze()  # What is loaded by now stays, and a full collection over it would stall a request.
+        on_ready(_address_of(listener))
+        server.run()
+
+
+def _listen(host: str, port: int, *, anywhere: bool) -> socket.socket:
+    host = "127.0.0.1" if host == "localhost" else host.strip("[]")
+    if not anywhere and not is_loopback(host):
+        raise Forbidden(f"Likelier listens only on loopback, not {host!r}, until it has an account; {HOW_TO_SET_UP}")
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family, backlog=1024)
+    except (socket.gaierror, UnicodeError) as error:
+        raise BadInput(f"Cannot listen on {host!r}: it is not an address or a known host name") from error
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise BadInput(f"Port {port} is already in use; stop what is using it, or choose another --port") from error
+        raise BadInput(f"Cannot listen on {host} port {port}: {os.strerror(error.errno or 0)}") from error
+
+
+def _address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
