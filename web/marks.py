@@ -20,6 +20,10 @@ def takes_upload(view: View) -> View:
     return view
 
 
+def has_mark(view: object, mark: Callable[[Any], Any]) -> bool:
+    return hasattr(view, mark.__name__)
+
+
 def is_marked(mark: Callable[[Any], Any]) -> bool:
     """Whether the current request's route has this mark."""
-    return hasattr(current_app.view_functions.get(request.endpoint or ""), mark.__name__)
+    return has_mark(current_app.view_functions.get(request.endpoint or ""), mark)

@@ -1,5 +1,6 @@
-"""The JSON API."""
+"""The JSON API, a module of routes for each noun. Importing them is what registers them, in the docs page's order."""
 
-from flask import Blueprint
+from . import lists, ratings, profiles, pages, description  # noqa: F401, I001
+from .routing import blueprint
 
-blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+__all__ = ["blueprint"]

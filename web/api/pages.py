@@ -1,0 +1,55 @@
+"""Pages."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from . import shapes
+from .fields import Address, Body, Limit, Offset, OnePage, Text, Window
+from .routing import library, listing, route
+from .shapes import said
+
+
+class Table(Window):
+    predetermined: Annotated[bool, said("The predetermined-URL table, not the recommendation table.")] = False
+    text: Text = False
+
+
+class PageChoice(OnePage):
+    text: Text = False
+
+
+class Placement(Body):
+    url: Address
+    predetermined: bool
+
+
+class Search(Struct):
+    q: Annotated[str, Meta(description='Words and "quoted phrases", all of which must appear.', examples=["bread"])]
+    limit: Limit = 20
+    offset: Offset = 0
+
+
+@route("GET", "/pages", shapes.Listing[shapes.Page])
+def list_pages(query: Table) -> dict[str, Any]:
+    """One of the two tables, oldest first."""
+    return listing(library().pages.table(**asdict(query)))
+
+
+@route("GET", "/page", shapes.Page)
+def get_page(query: PageChoice) -> dict[str, Any]:
+    """One page, by any of its addresses."""
+    return library().pages.get(query.url, text=query.text).to_json()
+
+
+@route("PATCH", "/page")
+def place_page(body: Placement) -> None:
+    """Move a page to the predetermined-URL table, or back. Only the owner may."""
+    library().pages.set_predetermined(body.url, body.predetermined)
+
+
+@route("GET", "/search", shapes.Listing[shapes.Page])
+def search(query: Search) -> dict[str, Any]:
+    """Search both tables and your own bookmarks, best first."""
+    return listing(library().pages.search(query.q, limit=query.limit, offset=query.offset))

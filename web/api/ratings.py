@@ -1,0 +1,54 @@
+"""Ratings, saved and hidden pages."""
+
+from typing import Any, Literal
+
+from . import shapes
+from .fields import NewRating, OnePage, ProfileName, Window
+from .routing import library, listing, route
+
+Mark = Literal["saved", "hidden"]
+
+_MARKED = "/profiles/<name>/<any(saved, hidden):mark>"
+
+
+@route("PUT", "/profiles/<name>/ratings", shapes.Rated)
+def rate(name: ProfileName, body: NewRating) -> shapes.Rated:
+    """Rate a page.
+
+    It replaces any earlier rating, and is on disk when the answer comes.
+    """
+    library().profile(name).rate(body.url, body.rating)
+    return {"url": body.url, "rating": body.rating}
+
+
+@route("GET", "/profiles/<name>/ratings", shapes.Listing[shapes.Rating])
+def list_ratings(name: ProfileName, query: Window) -> dict[str, Any]:
+    """A profile's ratings, the latest first."""
+    return listing(library().profile(name).ratings(limit=query.limit, offset=query.offset))
+
+
+@route("DELETE", "/profiles/<name>/ratings")
+def remove_rating(name: ProfileName, query: OnePage) -> None:
+    """Remove a rating."""
+    library().profile(name).unrate(query.url)
+
+
+@route("PUT", _MARKED)
+def mark_page(name: ProfileName, mark: Mark, body: OnePage) -> None:
+    """Save or hide a page.
+
+    Neither teaches the scorer. A hidden page leaves the profile's lists.
+    """
+    library().profile(name).mark(body.url, mark)
+
+
+@route("GET", _MARKED, shapes.Listing[shapes.Page])
+def list_marked(name: ProfileName, mark: Mark, query: Window) -> dict[str, Any]:
+    """The saved or the hidden pages, the latest first."""
+    return listing(library().profile(name).marked(mark, limit=query.limit, offset=query.offset))
+
+
+@route("DELETE", _MARKED)
+def unmark_page(name: ProfileName, mark: Mark, query: OnePage) -> None:
+    """Undo saving or hiding."""
+    library().profile(name).mark(query.url, mark, on=False)
