@@ -13,6 +13,12 @@ OWNER = 1
 PUBLIC = 0
 """The `holder` of a page that every account may see. A bookmark's holder is the account that imported it."""
 
+LIKE = 4
+"""The lowest rating that is a like."""
+
+DISLIKE = 2
+"""The highest rating that is a dislike."""
+
 Kind = Literal["article", "listing", "blocked", "shell", "bookmark", "title"]
 """Only an article is recommended. A `bookmark` waits for its text; a `title` is one whose text is not to be had."""
 
@@ -39,6 +45,7 @@ class NewPage:
     source_id: int | None = None
     holder: int = PUBLIC
     predetermined: Predetermined = Predetermined.NO
+    first_seen: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,9 @@ class Database(sqlite_utils.Database):
         connection = sqlite3.connect(path, _READ_PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False)
         super().__init__(connection, execute_plugins=False)
         self.execute("PRAGMA foreign_keys = on")
+        self.execute("PRAGMA cache_size = -8000")
+        self.execute("PRAGMA temp_store = memory")
+        self.execute("PRAGMA journal_size_limit = 67108864")
 
     def rows(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         try:

@@ -20,8 +20,7 @@ def intern(db: Database, names: set[str]) -> dict[str, int]:
     return numbers
 
 
-def sites_under(db: Database, site: str) -> list[int]:
-    """The numbers of a site and of its subdomains."""
-    return db.column(
-        "SELECT id FROM names WHERE name = :site OR substr(name, -length(:site) - 1) = '.' || :site", {"site": site}
+def names_of(db: Database, numbers: list[int]) -> dict[int, str]:
+    return dict(
+        db.rows("SELECT names.id, name FROM json_each(?) CROSS JOIN names ON names.id = value", [json.dumps(numbers)])
     )

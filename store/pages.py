@@ -7,11 +7,15 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..common.addresses import site_of
+from ..common.features import Features
 from ..common.records import PUBLIC, NewPage, Predetermined
 from . import names, search
 from .database import Database
 
 EXCERPT_LENGTH = 280
+
+_EARLIEST = -(2**35)  # The year 881. Python has no date before the year 1.
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Stored(NamedTuple):
@@ -32,85 +36,117 @@ def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
     numbers = names.intern(
         db, {*sites, *(name for page in pages for name in (page.features.language or "", *page.features.keywords))}
     )
-    return [_put(db, page, site, numbers, now) for page, site in zip(pages, sites, strict=True)]
+    sql = "SELECT addresses.key FROM json_each(?) CROSS JOIN addresses ON addresses.key = value"
+    familiar = set(db.column(sql, [_json([page.key for page in pages])]))
+    stored: list[Stored] = []
+    unfamiliar: list[tuple[NewPage, str]] = []
+    for page, site in zip(pages, sites, strict=True):
+        if page.key in familiar:
+            stored += _insert(db, unfamiliar, numbers, now)
+            stored.append(_put_familiar(db, page, site, numbers, now))
+            unfamiliar.clear()
+        else:
+            unfamiliar.append((page, site))
+            familiar.add(page.key)
+    return stored + _insert(db, unfamiliar, numbers, now)
 
 
-def _put(db: Database, page: NewPage, site: str, numbers: dict[str, int], now: int) -> Stored:
-    features = page.features
+def _put_familiar(db: Database, page: NewPage, site: str, numbers: dict[str, int], now: int) -> Stored:
     known = dict(db.rows("SELECT holder, page_id FROM addresses WHERE key = ?", [page.key]))
-    values = {
-        "title": page.title,
-        "language": features.language,
-        "published": page.published if page.published is None or page.published <= now else None,
-        "minutes": features.minutes,
-        "keywords": json.dumps(features.keywords, ensure_ascii=False, separators=(",", ":")),
-        "words": json.dumps(features.keyword_words, ensure_ascii=False, separators=(",", ":")),
-        "excerpt": _excerpt(page.title, page.text),
-        "kind": page.kind,
-        "digest": digest_of(page.title, page.text),
-        "source_id": page.source_id,
-        "predetermined": page.predetermined,
-    }
     if page.holder in known:
-        stored = _update(db, known[page.holder], values)
+        stored = _update(db, known[page.holder], page, numbers, now)
     else:
-        stored = _insert(db, values | {"url": page.url, "site": site, "first_seen": now, "holder": page.holder})
-        db.execute("INSERT INTO addresses VALUES (?, ?, ?)", [page.key, page.holder, stored.id])
-    if stored.status != "same":
-        _put_content(db, stored.id, page, numbers[site], numbers)
+        [stored] = _insert(db, [(page, site)], numbers, now)
     if page.holder == PUBLIC:
         for bookmark in {page_id for holder, page_id in known.items() if holder >= PUBLIC} - {stored.id}:
             merge(db, bookmark, into=stored.id)
     return stored
 
 
-def _insert(db: Database, values: dict[str, object]) -> Stored:
-    sql = f"INSERT INTO pages ({', '.join(values)}) VALUES (:{', :'.join(values)})"
-    return Stored(db.execute(sql, values).lastrowid or 0, "added")
-
-
-def _update(db: Database, page_id: int, values: dict[str, object]) -> Stored:
-    old = next(db.query("SELECT * FROM pages WHERE id = ?", [page_id]))
-    values = values | {
-        "published": old["published"] or values["published"],
-        "source_id": old["source_id"] or values["source_id"],
-        "predetermined": values["predetermined"] or old["predetermined"],
+def _described(page: NewPage, now: int) -> dict[str, object]:
+    """The columns that a later fetch may change."""
+    return {
+        "title": page.title,
+        "language": page.features.language,
+        "published": page.published if page.published is None or _EARLIEST <= page.published <= now else None,
+        "minutes": page.features.minutes,
+        "keywords": _json(page.features.keywords),
+        "words": _json(page.features.keyword_words),
+        "excerpt": _excerpt(page.title, page.text),
+        "kind": page.kind,
+        "digest": digest_of(page.title, page.text),
+        "source_id": page.source_id,
+        "predetermined": int(page.predetermined),
     }
-    changed = {name: value for name, value in values.items() if old[name] != value}
+
+
+def _insert(db: Database, pages: list[tuple[NewPage, str]], numbers: dict[str, int], now: int) -> list[Stored]:
+    if not pages:
+        return []
+    first = (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0) + 1
+    numbered = [(page_id, page, site) for page_id, (page, site) in enumerate(pages, first)]
+    columns = ["id", "url", "site", "first_seen", "holder", *_described(pages[0][0], now)]
+    db.execute_many(
+        f"INSERT INTO pages ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+        [
+            (page_id, page.url, site, min(page.first_seen or now, now), page.holder, *_described(page, now).values())
+            for page_id, page, site in numbered
+        ],
+    )
+    db.execute_many("INSERT INTO addresses VALUES (?, ?, ?)", [(page.key, page.holder, at) for at, page, _ in numbered])
+    _put_content(db, [(page_id, page, numbers[site]) for page_id, page, site in numbered], numbers)
+    return [Stored(page_id, "added") for page_id, _, _ in numbered]
+
+
+def _update(db: Database, page_id: int, page: NewPage, numbers: dict[str, int], now: int) -> Stored:
+    old = next(db.query("SELECT * FROM pages WHERE id = ?", [page_id]))
+    new = _described(page, now)
+    new |= {
+        "published": old["published"] or new["published"],
+        "source_id": old["source_id"] or new["source_id"],
+        "predetermined": new["predetermined"] or old["predetermined"],
+    }
+    changed = {name: value for name, value in new.items() if old[name] != value}
     if rewritten := bool(changed.keys() & {"digest", "language", "keywords"}):
         search.remove(db, page_id)
-        changed["digest"] = values["digest"]
+        site = db.value("SELECT site FROM vectors WHERE page_id = ?", [page_id])
+        _put_content(db, [(page_id, page, site)], numbers)
+        changed["digest"] = new["digest"]  # Setting it is what tells the index.
     if changed:
         assignments = ", ".join(f"{name} = :{name}" for name in changed)
         db.execute(f"UPDATE pages SET {assignments} WHERE id = :id", changed | {"id": page_id})
     return Stored(page_id, "changed" if rewritten else "same")
 
 
-def _put_content(db: Database, page_id: int, page: NewPage, site: int, numbers: dict[str, int]) -> None:
-    features = page.features
-    layout = struct.Struct(f"<{len(features.keywords)}i")
-    db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", [page_id, page.text])
-    db.execute(
+def _put_content(db: Database, pages: list[tuple[int, NewPage, int]], numbers: dict[str, int]) -> None:
+    """Each page comes with its id and its site's number."""
+    db.execute_many("INSERT OR REPLACE INTO texts VALUES (?, ?)", [(page_id, page.text) for page_id, page, _ in pages])
+    db.execute_many(
         "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            page_id,
-            site,
-            numbers[features.language or ""],
-            features.length,
-            layout.pack(*map(numbers.__getitem__, features.keywords)),
-            layout.pack(*features.keywords.values()),
-            features.terms,
-            features.counts,
-            features.embedding,
-            features.sketch,
-            "\n".join(features.term_words),
-        ],
+        [(page_id, site, *_vectors(page.features, numbers)) for page_id, page, site in pages],
     )
-    search.add(db, page_id, page.title, page.text)
+    search.add(db, [(page_id, page.title, page.text) for page_id, page, _ in pages])
+
+
+def _vectors(features: Features, numbers: dict[str, int]) -> tuple[object, ...]:
+    layout = f"<{len(features.keywords)}i"
+    return (
+        numbers[features.language or ""],
+        features.length,
+        struct.pack(layout, *map(numbers.__getitem__, features.keywords)),
+        struct.pack(layout, *features.keywords.values()),
+        features.terms,
+        features.counts,
+        features.embedding,
+        features.sketch,
+        "\n".join(features.term_words),
+    )
 
 
 def _excerpt(title: str, text: str) -> str:
     """The opening words, from the first paragraph that reads as prose if one comes early."""
+    if not text:
+        return ""
     paragraphs = text[: 6 * EXCERPT_LENGTH].removeprefix(f"{title}\n").split("\n\n")
     first = next((number for number, paragraph in enumerate(paragraphs) if len(paragraph) >= 80), 0)
     opening = " ".join(" ".join(paragraphs[first:])[: 2 * EXCERPT_LENGTH].split())

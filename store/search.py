@@ -22,8 +22,10 @@ def _searchable(text: str) -> str:
     return text if text.isascii() else _UNSPACED.sub(r" \1 ", text)
 
 
-def add(db: Database, page_id: int, title: str, text: str) -> None:
-    db.execute("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", [page_id, *map(_searchable, (title, text))])
+def add(db: Database, pages: list[tuple[int, str, str]]) -> None:
+    """Each page's id, title and text."""
+    rows = [(page_id, _searchable(title), _searchable(text)) for page_id, title, text in pages]
+    db.execute_many("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", rows)
 
 
 def remove(db: Database, page_id: int) -> None:
