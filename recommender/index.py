@@ -97,5 +97,8 @@ class Index:
             if previous is not None:
                 tail = previous.blocks[-1].after(sealed) + tail
                 self._recent.append(previous)
-            self._current = Snapshot(head, [*self._files.values(), tail], current_seqs, previous)
-            return self._current
+            snapshot = Snapshot(head, [*self._files.values(), tail], current_seqs, previous)
+            if previous is not None and threading.current_thread() is self._watcher:
+                snapshot.derive_as(previous)
+            self._current = snapshot
+            return snapshot

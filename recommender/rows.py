@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import simsimd
 from scipy.sparse import csr_array
 
-from ..common.features import COLUMNS, KEYWORDS, SKETCH, TERMS, WIDTH
+from ..common.features import COLUMNS, KEYWORDS, SKETCH, TERMS, WIDTH, Features
 
 # Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
 LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
@@ -71,6 +72,12 @@ class Rows:
         ]
         return cls(*(np.asarray(array, dtype) for array, (dtype, _) in zip(arrays, LAYOUT.values(), strict=True)))
 
+    @classmethod
+    def of_text(cls, features: Features) -> Self:
+        """One row for text that is not a page."""
+        described = (features.terms, features.counts, features.embedding, features.sketch)
+        return cls.from_records([(0, 0, 0, 0, 0, 0, 0, features.minutes, features.length, 0, b"", b"", *described)])
+
     def __len__(self) -> int:
         return len(self.id)
 
@@ -84,6 +91,11 @@ class Rows:
     @cached_property
     def term_matrix(self) -> csr_array:
         return sparse(self.columns, self.weights, COLUMNS)
+
+    @cached_property
+    def embedding_squares(self) -> np.ndarray:
+        squares = simsimd.dot(self.embedding, self.embedding) if len(self) else ()
+        return np.asarray(squares, np.float32).reshape(len(self))
 
     @cached_property
     def keyword_matrix(self) -> csr_array:

@@ -5,14 +5,16 @@ A page's `row` is its place among the snapshot's pages in order of id, which mak
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from os import cpu_count
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..common.features import COLUMNS, WIDTH
 from ..common.records import PUBLIC
 from .rows import LAYOUT, Rows
+
+T = TypeVar("T")
 
 _THREADS = min(cpu_count() or 1, 4)
 _scanners = ThreadPoolExecutor(_THREADS, thread_name_prefix="scan")
@@ -30,8 +32,7 @@ class Snapshot:
         self._columns = {"id": ids[self._places], "seq": seqs[self._places]}
         self.ids = self._columns["id"]
         self.recommendable = (self.column("article") > 0) & (self.column("holder") == PUBLIC)
-        self.memo: dict[object, object] = {}
-        """For what others derive from this snapshot alone."""
+        self._derived: dict[Callable[[Snapshot], Any], Any] = {}
         self._count(previous)
 
     def _count(self, previous: "Snapshot | None") -> None:
@@ -58,6 +59,17 @@ class Snapshot:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def derived(self, make: Callable[["Snapshot"], T]) -> T:
+        """What `make` gives for this snapshot, worked out once."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return self._derived[make]
+
+    def derive_as(self, other: "Snapshot") -> None:
+        """Work out now whatever was asked of another snapshot, so that no request waits for it."""
+        for make in list(other._derived):
+            self.derived(make)
+
     def rows_of(self, ids: Iterable[int] | np.ndarray) -> np.ndarray:
         """The row of each id, or -1."""
         ids = ids if isinstance(ids, np.ndarray) else np.fromiter(ids, np.int64)
@@ -76,6 +88,12 @@ class Snapshot:
         if name not in self._columns:
             self._columns[name] = self._by_row([getattr(block, name) for block in self.blocks])
         return self._columns[name]
+
+    def value(self, row: int, name: str) -> np.ndarray:
+        """One field of one row."""
+        place = self._places[row]
+        number = self._starts.searchsorted(place, side="right") - 1
+        return getattr(self.blocks[number], name)[place - self._starts[number]]
 
     def gather(self, rows: np.ndarray, *names: str) -> list[np.ndarray]:
         """Some fields of some rows."""
@@ -100,16 +118,3 @@ class Snapshot:
     def _by_row(self, parts: list[np.ndarray]) -> np.ndarray:
         joined = np.concatenate(parts)
         return joined if self._in_order else joined[self._places]
-
-    @cached_property
-    def keyword_lengths(self) -> np.ndarray:
-        """The Euclidean length of each page's keyword counts; infinite for a page with none, so its cosines are 0."""
-        squares = self.scan(lambda block: np.einsum("ij,ij->i", block.stem_counts, block.stem_counts, dtype=np.float64))
-        return np.where(squares > 0, np.sqrt(squares), np.inf)
-
-    def keyword_products(self, stems: np.ndarray, weights: np.ndarray, dtype: type = np.float64) -> np.ndarray:
-        """Every page's unit keyword vector times the vector that has these weights at these stems."""
-        width = max(block.keyword_matrix.shape[1] for block in self.blocks)
-        query = np.bincount(stems.ravel(), weights.ravel(), width).astype(dtype, copy=False)
-        products = self.scan(lambda block: block.keyword_matrix @ query[: block.keyword_matrix.shape[1]])
-        return products / self.keyword_lengths

@@ -1,0 +1,57 @@
+"""How well a scorer predicts a person's own ratings, by cross-validation."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.records import DISLIKE, LIKE
+from .scorers import SCORERS, Ratings
+from .selection import spread
+from .snapshot import Snapshot
+
+FOLDS = 5
+FEWEST_LIKES = 10
+FEWEST_DISLIKES = 5
+FEWEST_UNRATED = 20
+_UNRATED_COMPARED = 20_000
+
+
+class Trial(NamedTuple):
+    """For each held-out like: the part of the unrated pages, and of the held-out dislikes, that it scored above."""
+
+    over_unrated: np.ndarray
+    over_dislikes: np.ndarray
+    in_top_20: np.ndarray
+
+
+def unrated(snapshot: Snapshot, ratings: Ratings) -> np.ndarray:
+    return np.flatnonzero(snapshot.recommendable & ~snapshot.mask_of(ratings.ids))
+
+
+def trial(snapshot: Snapshot, ratings: Ratings, scorer: str, latest_three: bool) -> Trial:
+    """Each fifth of the ratings in turn is hidden, and scored from the other four."""
+    rows, others = snapshot.rows_of(ratings.ids), unrated(snapshot, ratings)
+    folds = np.empty(len(ratings), int)
+    folds[np.argsort(ratings.stars, kind="stable")] = np.arange(len(ratings)) % FOLDS
+    over_unrated, over_dislikes, in_top = [], [], []
+    for fold in range(FOLDS):
+        held = folds == fold
+        scores = SCORERS[scorer](snapshot, ratings[~held], latest_three).scores
+        likes, dislikes = scores[rows[held & (ratings.stars >= LIKE)]], scores[rows[held & (ratings.stars <= DISLIKE)]]
+        over_unrated.append(_part_below(likes, scores[spread(others, _UNRATED_COMPARED)]))
+        in_top.append(likes > np.partition(scores[others], -20)[-20])
+        if len(dislikes):
+            over_dislikes.append(_part_below(likes, dislikes))
+    return Trial(np.concatenate(over_unrated), np.concatenate([[], *over_dislikes]), np.concatenate(in_top))
+
+
+def clearly_better(one: Trial, other: Trial) -> bool:
+    """By more than two standard errors of the difference over the same likes."""
+    gains = one.over_unrated - other.over_unrated
+    return bool(gains.mean() > 2 * gains.std(ddof=1) / np.sqrt(len(gains)))
+
+
+def _part_below(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """A tie counts half."""
+    others = np.sort(others)
+    return (others.searchsorted(values) + others.searchsorted(values, side="right")) / (2 * len(others))

@@ -1,0 +1,37 @@
+"""Related pages for a whole site at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .rows import sparse
+from .selection import best
+from .snapshot import Snapshot
+from .spaces import TermSpace
+from .stories import Stories
+
+_CELLS = 4_000_000
+
+
+def among(snapshot: Snapshot, rows: np.ndarray) -> Iterator[Iterator[tuple[int, float]]]:
+    """For each of the rows, the others with their scores, best first and one for each story."""
+    pages = snapshot.derived(TermSpace).vectors(rows)
+    terms = sparse(pages.columns, pages.values, pages.width)
+    by_term = terms.T.tocsr()
+    by_term.eliminate_zeros()
+    step = max(1, _CELLS // max(len(rows), 1))
+    for start in range(0, len(rows), step):
+        block = slice(start, start + step)
+        scores = (terms[block] @ by_term).toarray() + pages.dense[block] @ pages.dense.T
+        for row, row_scores in zip(rows[block], scores, strict=True):
+            yield _ranked(snapshot, row, rows, row_scores)
+
+
+def _ranked(snapshot: Snapshot, row: int, rows: np.ndarray, scores: np.ndarray) -> Iterator[tuple[int, float]]:
+    stories, done = Stories(snapshot, np.array([row])), 0
+    while done < len(rows):
+        places = best(scores, 4 * done + 32)
+        for place in places[done:].tolist():
+            if rows[place] != row and stories.admit(rows[place]):
+                yield int(rows[place]), float(scores[place])
+        done = len(places)
