@@ -1,0 +1,90 @@
+"""A person's likes, grouped into interests."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .scorers import Scoring
+from .selection import spread
+from .spaces import KeywordSpace, TermSpace
+from .vectors import Vectors, similarities
+
+MOST_INTERESTS = 8
+LIKES_GROUPED = 120
+"""With more likes than this, the latest half of this number and an even spread of the rest stand for them all."""
+
+_DISLIKES_USED = 40
+_DENSE_BOOST = 2.0
+_TOGETHER = 0.03
+
+
+@dataclass(frozen=True)
+class Interests:
+    """`mixtures` has a column for each interest, largest first, of weights over the rated pages in `rows`."""
+
+    space: TermSpace
+    rows: np.ndarray
+    vectors: Vectors
+    mixtures: np.ndarray
+    shares: np.ndarray
+    sizes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.shares)
+
+    def scoring_of(self, interest: int) -> Scoring:
+        return Scoring(self.space, self.rows, self.mixtures[:, interest])
+
+    def fit(self, rows: np.ndarray) -> np.ndarray:
+        """How well each of the rows would score for each interest alone."""
+        return similarities(self.space.vectors(rows), self.vectors, self.mixtures)
+
+    def leads(self) -> list[np.ndarray]:
+        """For each interest but the largest, a rough score of every page, to find those that the overall score buries."""
+        keywords = self.space.snapshot.derived(KeywordSpace)
+        liked = keywords.vectors(self.rows)
+        return [keywords.rough_scan(liked.summed(mixture.clip(min=0))[0]) for mixture in self.mixtures.T[1:]]
+
+
+def interests_of(scoring: Scoring) -> Interests:
+    space = scoring.space.snapshot.derived(TermSpace)
+    likes, stands_for = _sample(np.flatnonzero(scoring.weights > 0))
+    dislikes = np.flatnonzero(scoring.weights < 0)[-_DISLIKES_USED:]
+    rows = scoring.rows[np.concatenate([likes, dislikes])]
+    vectors = space.vectors(rows)
+
+    groups = _grouped(vectors[: len(likes)])
+    pull = groups * (scoring.weights[likes] * stands_for)[:, None]
+    largest_first = np.argsort(-pull.sum(axis=0), kind="stable")
+    pull, sizes = pull[:, largest_first], stands_for @ groups[:, largest_first]
+    push = scoring.weights[dislikes]
+    push = push * (scoring.weights.clip(max=0).sum() / (push.sum() or 1))
+    mixtures = np.vstack([pull / pull.sum(axis=0), np.repeat(push[:, None], pull.shape[1], axis=1)])
+    return Interests(space, rows, vectors, mixtures, pull.sum(axis=0) / (pull.sum() or 1), sizes)
+
+
+def _sample(likes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Some of the likes, and how many each stands for."""
+    if len(likes) <= LIKES_GROUPED:
+        return likes, np.ones(len(likes))
+    half = LIKES_GROUPED // 2
+    older, latest = likes[:-half], likes[-half:]
+    return np.concatenate([spread(older, half), latest]), np.repeat([len(older) / half, 1], half)
+
+
+def _grouped(likes: Vectors) -> np.ndarray:
+    """Average-linkage clusters, as a 0-or-1 column each. Merging stops at unrelated groups, once there are few enough."""
+    count = len(likes)
+    linkage = similarities(likes, likes) + _DENSE_BOOST * likes.dense @ likes.dense.T
+    np.fill_diagonal(linkage, -np.inf)
+    sizes, labels = [1] * count, np.arange(count)
+    for remaining in range(count, 1, -1):
+        kept, gone = divmod(int(linkage.argmax()), count)
+        if linkage[kept, gone] < _TOGETHER and remaining <= MOST_INTERESTS:
+            break
+        size = sizes[kept] + sizes[gone]
+        linkage[kept] = linkage[:, kept] = (sizes[kept] * linkage[kept] + sizes[gone] * linkage[gone]) / size
+        linkage[gone] = linkage[:, gone] = -np.inf
+        sizes[kept] = size
+        labels[labels == gone] = kept
+    return labels[:, None] == np.unique(labels)

@@ -1,0 +1,26 @@
+"""From scores to a list. Every list leaves through the order algebra."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from .orders import SO, Order, Table, rank
+from .stories import Stories
+from .variety import Place
+
+BY_SCORE = SO("score")
+
+
+def exact(order: Order, table: Table, candidates: np.ndarray, wanted: int) -> Iterator[Place]:
+    """The candidates in order. The first `wanted` are worked out at once, and more only if they are read."""
+    done = 0
+    while True:
+        rows, layers = rank(order, table, wanted, candidates)
+        yield from zip(rows[done:].tolist(), layers[done:].tolist(), strict=True)
+        if len(rows) < wanted:
+            return
+        done, wanted = wanted, 2 * wanted + 20
+
+
+def one_per_story(places: Iterable[Place], stories: Stories) -> Iterator[Place]:
+    return (place for place in places if stories.admit(place[0]))

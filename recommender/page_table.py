@@ -1,0 +1,116 @@
+"""Pages as a table for the order algebra."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..common.addresses import site_named
+from ..common.errors import BadInput
+from ..store import names, vectors
+from ..store.database import Database
+from .orders import Labels, Numbers, Sets, Table
+from .orders.columns import label
+from .orders.spelling import Scalar, Value
+from .scorers import likeness
+from .snapshot import Snapshot
+
+DAY = 86_400
+
+
+@dataclass(frozen=True)
+class PageTables:
+    """Makes tables of one snapshot. `page_id` finds the page at an address; `stems_of` stems a word in a language."""
+
+    snapshot: Snapshot
+    db: Database
+    now: float
+    page_id: Callable[[str], int]
+    stems_of: Callable[[str, str], set[str]]
+
+    def table(self, scores: np.ndarray, known_likeness: dict[int, np.ndarray] | None = None) -> Table:
+        snapshot = self.snapshot
+
+        def like(url: str) -> np.ndarray:
+            row = self._row_of(url)
+            if row is None:
+                return np.zeros(len(snapshot))
+            return known_likeness[row] if known_likeness and row in known_likeness else likeness(snapshot, row).scores
+
+        columns = {
+            "score": Numbers(scores),
+            "minutes": lambda: Numbers(snapshot.column("minutes")),
+            "age": lambda: Numbers(np.maximum(self.now - snapshot.column("when"), 0) / DAY),
+            "site": lambda: self._labels("site", self._site_number),
+            "source": lambda: self._labels("source", self._source_number),
+            "language": lambda: self._labels("language", self._language_number),
+            "keywords": lambda: _Keywords(snapshot.column("stems"), self._stem_numbers, pad=0, holding=self._holding),
+        }
+        return Table(len(snapshot), columns, find=self._row_of, like=like)
+
+    def _row_of(self, url: str) -> int | None:
+        row = int(self.snapshot.rows_of([self.page_id(url)])[0])
+        return row if row >= 0 else None
+
+    def _labels(self, field: str, number_of: Callable[[str], int | None]) -> Labels:
+        return _Numbered(self.snapshot.column(field) - 1, (), number_of=number_of)
+
+    def _number(self, name: str) -> int | None:
+        return names.numbers_of(self.db, [name]).get(name)
+
+    def _site_number(self, text: str) -> int | None:
+        with suppress(BadInput):
+            return self._number(site_named(text))
+        return None
+
+    def _source_number(self, text: str) -> int | None:
+        numbers = {url.rstrip("/"): number for number, url in vectors.source_addresses(self.db).items()}
+        return numbers.get(text.rstrip("/"))
+
+    def _language_number(self, text: str) -> int | None:
+        return self._number(text.lower().replace("_", "-").partition("-")[0])
+
+    def _stem_numbers(self, word: str, language: str = "en") -> tuple[int, ...]:
+        return tuple(sorted(self._number(stem) or -1 for stem in self.stems_of(word, language)))
+
+    def _holding(self, word: str) -> np.ndarray:
+        """The pages that have a word among their keywords, as it is stemmed in their own language or as it is typed."""
+        stems, languages = self.snapshot.column("stems"), self.snapshot.column("language")
+        present = self.snapshot.derived(_languages)
+        codes = names.names_of(self.db, present)
+        spellings: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for language in present:
+            for numbers in {self._stem_numbers(word, codes.get(language, "en")), (self._number(word.lower()) or -1,)}:
+                spellings[numbers].append(language)
+        held = np.zeros(len(stems), bool)
+        for numbers, where in spellings.items():
+            if numbers and -1 not in numbers:
+                found = np.concatenate([np.flatnonzero(stems == number) for number in numbers]) // stems.shape[1]
+                rows, counts = np.unique(found, return_counts=True)
+                held[rows[(counts == len(numbers)) & np.isin(languages[rows], where)]] = True
+        return held
+
+
+def _languages(snapshot: Snapshot) -> list[int]:
+    return np.flatnonzero(np.bincount(snapshot.column("language"))).tolist()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Numbered(Labels):
+    """Labels whose names stay in SQLite. A code is the name's number less one, so that 0, for no name, is missing."""
+
+    number_of: Callable[[str], int | None]
+
+    def equals(self, literal: Value) -> np.ndarray:
+        number = None if isinstance(literal, tuple) else self.number_of(label(literal))
+        return self.codes == number - 1 if number else super().equals(literal)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Keywords(Sets):
+    holding: Callable[[str], np.ndarray]
+
+    def has(self, member: Scalar) -> np.ndarray:
+        return self.holding(label(member))
