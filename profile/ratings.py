@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 
 from ..common.errors import BadInput
-
-LIKE = 4
-"""The lowest rating that is a like."""
+from ..common.records import LIKE
 
 LIKES_NEEDED = 3
 

@@ -77,15 +77,16 @@ class Context:
 
     def page_id(self, page: PageRef) -> int:
         """The id of a page that this account may see. Another account's bookmark looks like no page at all."""
+        if found := self.page_id_or_0(page):
+            return found
+        raise no_such_page(page)
+
+    def page_id_or_0(self, page: PageRef) -> int:
         if isinstance(page, int):
-            found = page if 0 < page < 2**63 and page_queries.is_visible(self.db, page, self.account) else None
-        else:
-            address = as_typed(page)
-            found = pages.id_of(self.db, key_of(address, fragment=True), self.account)
-            found = found or pages.id_of(self.db, key_of(address), self.account)
-        if found is None:
-            raise NotFound(f"The library has no page {page!r}; add or import it first")
-        return found
+            return page if 0 < page < 2**63 and page_queries.is_visible(self.db, page, self.account) else 0
+        address = as_typed(page)
+        found = pages.id_of(self.db, key_of(address, fragment=True), self.account)
+        return found or pages.id_of(self.db, key_of(address), self.account) or 0
 
     def index_new_pages(self) -> None:
         """Call after storing many pages, so that the next process to make a list finds them in the index files."""
@@ -93,6 +94,10 @@ class Context:
 
         segments.seal_pending(self.store)
         segments.tidy(self.store)
+
+
+def no_such_page(page: PageRef) -> NotFound:
+    return NotFound(f"The library has no page {page!r}; add or import it first")
 
 
 def check_window(limit: int, offset: int = 0) -> None:

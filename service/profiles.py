@@ -143,6 +143,12 @@ class Profile:
             return lists.continued(self._context, self, cursor, limit)
         return lists.for_profile(self._context, self, limit, scorer, order, variety, saved_preference)
 
+    def related(self, page: PageRef, *, limit: int = 20, order: str | None = None) -> Result:
+        """As `Library.related`, without what the profile has hidden or muted. `recommend` continues its cursor."""
+        from . import lists
+
+        return lists.related(self._context, page, limit, order, None, self)
+
     def taste(self) -> Taste:
         """The profile's interests, and its strongest liked and disliked words."""
         from . import insight

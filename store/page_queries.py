@@ -41,3 +41,9 @@ def table_ids(db: Database, *, predetermined: bool, limit: int = -1, offset: int
 
 def any_articles(db: Database) -> bool:
     return bool(db.value("SELECT 1 FROM pages WHERE kind = 'article' AND holder = 0 LIMIT 1"))
+
+
+def titles(db: Database, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
+    """The address and title of each page."""
+    sql = "SELECT pages.id, url, title FROM json_each(?) CROSS JOIN pages ON pages.id = value"
+    return {page: (url, title) for page, url, title in db.rows(sql, [json.dumps(list(ids))])}
