@@ -36,6 +36,7 @@ class Sheet:
 
     columns: list[str]
     rows: list[Row]
+    separator: str
 
 
 def decode(data: bytes) -> str:
@@ -149,4 +150,4 @@ def _sheet(header: Row, rows: list[Row], separator: str) -> Sheet:
         while name in names:
             name = f"{name} {at + 1}"
         names[name] = None
-    return Sheet(list(names), rows)
+    return Sheet(list(names), rows, separator)

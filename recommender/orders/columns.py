@@ -1,6 +1,8 @@
 """The three kinds of column: numbers (and dates), labels, and sets."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from functools import cached_property
@@ -9,8 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...common.errors import BadInput
+from ...common.errors import BadInput, TooLarge
 from .spelling import Scalar, Value, spell_value
+
+MAX_SET_CELLS = 100_000_000
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -31,25 +35,28 @@ def label(value: object) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """Any integer or float array, used as it is. NaN is missing. With `dates`, the values are `seconds`."""
+    """Any integer or float array, used as it is. NaN is missing. With `dates`, the values are `seconds`.
+
+    `read` understands a literal that is spelled as the source spells its values, such as "12 kg".
+    """
 
     values: Array
     dates: bool = False
+    read: Callable[[str], float | None] = lambda text: None
 
     @property
     def known(self) -> Mask:
         return self.values == self.values
 
     def number(self, literal: Value) -> float:
-        try:
-            if self.dates:
-                return seconds(datetime.fromisoformat(literal if isinstance(literal, str) else ""))
-            if isinstance(literal, str) and np.isfinite(float(literal)):
-                return float(literal)
-            if isinstance(literal, int | float):
-                return literal
-        except ValueError:
-            pass
+        if isinstance(literal, str):
+            with suppress(ValueError):
+                if math.isfinite(number := seconds(datetime.fromisoformat(literal)) if self.dates else float(literal)):
+                    return int(literal) if literal.isdecimal() and not self.dates and number < 2**63 else number
+            if (number := self.read(literal)) is not None:
+                return number
+        elif not self.dates and not isinstance(literal, tuple):
+            return literal
         if not self.known.any():  # A column with no values has no type, and fails every comparison alike.
             return 0
         wanted = 'a date, such as "2025-01-31"' if self.dates else "a number"
@@ -112,7 +119,10 @@ class Sets:
         names: dict[str, int] = {}
         coded = [sorted({names.setdefault(name, len(names)) for name in held or ()}) for held in sets]
         sizes = np.array([len(row) for row in coded], np.intp)
-        codes = np.full((len(coded), sizes.max(initial=1)), -1, np.int32)
+        width = int(sizes.max(initial=1))
+        if len(coded) * width > MAX_SET_CELLS:
+            raise TooLarge(f"{len(coded):,} sets of up to {width:,} members are over the limit of {MAX_SET_CELLS:,}")
+        codes = np.full((len(coded), width), -1, np.int32)
         codes[np.arange(codes.shape[1]) < sizes[:, None]] = [code for row in coded for code in row]
         missing = np.array([held is None for held in sets], bool)
         return cls(codes, lambda text: [names.get(name, -1) for name in members(text)], -1, missing, list(names))

@@ -1,0 +1,173 @@
+"""Any CSV file as a table that can be ordered."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from functools import cache, cached_property, partial
+from itertools import islice
+from typing import BinaryIO
+
+import numpy as np
+
+from ..common.errors import BadInput, TooLarge
+from ..common.tables import Row, Sheet, decode, read_table
+from ..recommender.orders import Column, Labels, Numbers, Sets
+from ..recommender.orders.records import with_ids
+from ..recommender.orders.spelling import loosely, spell_name, spell_value
+from . import cells
+
+MAX_BYTES = 100_000_000
+
+_SAMPLE = 200
+_NUMBER_WAYS: list[cells.Reader] = [partial(cells.number, point=point) for point in ".,"]
+_DATE_WAYS: list[cells.Reader] = [partial(cells.date, day_first=day_first) for day_first in (True, False)]
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale", "suma"})
+
+
+class Ambiguous(BadInput):
+    """A column that reads in two ways. It is refused only if the order looks at it."""
+
+
+class Catalogue:
+    """A sheet's rows, and a `table` of them in which each column has the type that all its cells share.
+
+    PREFER, LIKE and CLOSER name rows by the column `id`, or else by the first.
+    """
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.columns = sheet.columns
+        self.rows = sheet.rows
+        self._separator = sheet.separator
+        self.totals: Row | None = self.rows[-1] if self._ends_in_totals() else None
+        if self.totals:
+            self.rows = self.rows[:-1]
+        self.id = next((at for at, name in enumerate(self.columns) if loosely(name) == "id"), 0)
+        makers = {name: partial(self._column, at) for at, name in enumerate(self.columns)}
+        self.table = with_ids(len(self.rows), makers, self.columns[self.id])
+
+    @classmethod
+    def read(cls, file: BinaryIO) -> "Catalogue":
+        data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise TooLarge(f"the file is over the limit of {MAX_BYTES:,} bytes")
+        if data.startswith(_WORKBOOKS):
+            raise BadInput("the file is a workbook or an archive: save the sheet as CSV")
+        return cls(read_table(decode(data)))
+
+    def records(self, rows: Sequence[int]) -> list[dict[str, object]]:
+        """Rows as JSON holds them: numbers as numbers, dates in ISO 8601, None for no value, the rest as written."""
+        columns = [self._shown(at, rows) for at in range(len(self.columns))]
+        return [dict(zip(self.columns, values, strict=True)) for values in zip(*columns, strict=True)]
+
+    def _shown(self, at: int, rows: Sequence[int]) -> list[object]:
+        texts = [self.rows[row].cells[at] for row in rows]
+        try:
+            column = self.table.column(self.columns[at])
+        except (Ambiguous, TooLarge):
+            column = None
+        if not isinstance(column, Numbers):
+            return [text or None for text in texts]
+        show = _shown_date if column.dates else _shown_number
+        values = column.values[list(rows)].tolist()
+        return [None if math.isnan(value) else show(value, text) for value, text in zip(values, texts, strict=True)]
+
+    def _column(self, at: int) -> Column:
+        texts = [row.cells[at] for row in self.rows]
+        distinct = dict.fromkeys(texts)
+        if any("|" in text for text in distinct):
+            members = cache(_members)
+            return Sets.of([members(text) if text else None for text in texts], _members)
+        flaw = ""
+        for dates, ways in ((False, _NUMBER_WAYS), (True, _DATE_WAYS)):
+            if not _mostly(ways, distinct):
+                continue
+            reading = self._reading(at, ways, distinct, dates)
+            if reading.stuck is not None:
+                flaw = f"{self._cite(at, reading.stuck)}, which is not a {'date' if dates else 'number'} like the rest"
+            elif dates or not (flaw := self._mixed_units(at, reading)):
+                values = np.array([reading.values.get(text, math.nan) for text in texts])
+                return Numbers(values, dates) if dates else Numbers(values, read=reading.read)
+        if not any(distinct):
+            return Numbers(np.full(len(texts), np.nan))
+        return Labels.of((text or None for text in texts), cache(_fold), flaw)
+
+    def _reading(self, at: int, ways: list[cells.Reader], distinct: dict[str, None], dates: bool) -> cells.Reading:
+        usual, other = (cells.attempt(way, distinct) for way in ways)
+        if usual.stuck is not None or other.stuck is not None:
+            return max(usual, other, key=lambda reading: (reading.stuck is None, len(reading.values)))
+        doubtful = next((text for text, value in usual.values.items() if value != other.values[text]), None)
+        if doubtful is None:
+            return usual
+        if not dates and self._decimal_mark:
+            return usual if self._decimal_mark == "." else other
+        choice = (
+            "could have the day or the month first: write the dates like 2025-01-31"
+            if dates
+            else "could have a decimal mark or a thousands separator: save the numbers without thousands separators, "
+            "or with other than three decimals"
+        )
+        raise Ambiguous(f"in the column {spell_name(self.columns[at])}, {self._cite(at, doubtful)}, which {choice}")
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        """What the rest of the file uses. Where commas separate the cells, they are seldom the decimal mark."""
+        marks = cells.decimal_marks({text for row in self.rows[:_SAMPLE] for text in row.cells})
+        return marks.pop() if len(marks) == 1 else "." if self._separator == "," else None
+
+    def _mixed_units(self, at: int, reading: cells.Reading) -> str:
+        examples = {cells.unit(text): text for text in reversed(reading.values)}
+        if "%" not in examples:
+            examples.pop("", None)
+        if len(examples) < 2:
+            return ""
+        return " and ".join(self._cite(at, text) for text in islice(examples.values(), 2)) + ", in different units"
+
+    def _cite(self, at: int, text: str) -> str:
+        line = next(row.line for row in self.rows if row.cells[at] == text)
+        return f"line {line} has {spell_value(text[:60])}"
+
+    def _ends_in_totals(self) -> bool:
+        """Whether the last row is called a total, and holds the sum of some column."""
+        if len(self.rows) < 3 or not any(loosely(text) in _TOTALS for text in self.rows[-1].cells):
+            return False
+        for at, text in enumerate(self.rows[-1].cells):
+            for point in ".,":
+                if total := cells.number(text, point):
+                    added = sum(cells.number(row.cells[at], point) or 0 for row in self.rows[:-1])
+                    if math.isclose(added, total, rel_tol=1e-3):
+                        return True
+        return False
+
+
+def _mostly(ways: list[cells.Reader], distinct: dict[str, None]) -> bool:
+    some = list(islice((text for text in distinct if not cells.is_blank(text)), _SAMPLE))
+    return 2 * sum(any(way(text) is not None for way in ways) for text in some) >= len(some) > 0
+
+
+def _fold(text: str) -> str:
+    """Text is matched without regard to letter case, spacing, or how an accent or apostrophe is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def _members(text: str) -> list[str]:
+    return [member for member in dict.fromkeys(map(_fold, text.split("|"))) if member]
+
+
+def _shown_number(value: float, text: str) -> object:
+    """A cell stays as written if a number would lose some of it: 007, 12 kg, an id of twenty digits."""
+    if text.lower() in ("true", "false"):
+        return bool(value)
+    inexact = isinstance(value, float) and abs(value) >= 2**53
+    if inexact or (text[0] == "0" and text[1:2].isdigit()) or any(map(str.isalpha, cells.unit(text))):
+        return text
+    return int(value) if value == int(value) else value
+
+
+def _shown_date(value: float, text: str) -> str:
+    try:
+        moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=value)
+    except OverflowError:
+        return text
+    return moment.isoformat().replace("+00:00", "Z") if ":" in text else moment.date().isoformat()
