@@ -1,0 +1,136 @@
+"""Likelier's own export: JSON Lines between a first line that names the format and a last one that closes it.
+
+Unlike the other formats, a fault in any line refuses the whole file, since half of a library is not a copy of it.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ...common.addresses import as_typed
+from ...common.errors import BadInput
+from ...common.records import Kind, Predetermined, Settings
+from ..choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
+from .entries import Choices, Contents, Entry, Item, Marked, Origin, Rated, Source, Vote
+
+VERSION = 1
+
+Time = Annotated[int, Meta(gt=-(2**35), lt=2**37)]
+
+_START = re.compile(r'\s*\{\s*"likelier"\s*:\s*(\d{1,9})\s*\}')
+
+
+class SourceLine(Struct, tag="source"):
+    url: str
+    title: str | None
+    options: dict[str, int | float | str | bool | None]
+    public: bool
+
+
+class PageLine(Struct, tag="page"):
+    url: str
+    keys: Annotated[list[str], Meta(min_length=1)]
+    title: str
+    text: str
+    language: Annotated[str, Meta(max_length=35)] | None
+    published: Time | None
+    first_seen: Time
+    kind: Kind
+    private: bool
+    source: str | None
+    predetermined: Predetermined
+
+
+class ProfileLine(Struct, tag="profile"):
+    name: str
+    settings: Settings
+    mutes: Annotated[list[tuple[str, str]], Meta(max_length=MAX_MUTES)]
+    profiling: bool
+    shown: list[tuple[Time, str]]
+
+
+class RatingLine(Struct, tag="rating"):
+    profile: str
+    key: str
+    rating: Annotated[int, Meta(ge=1, le=5)]
+    imported: bool
+    at: Time
+
+
+class MarkLine(Struct, tag="mark"):
+    profile: str
+    key: str
+    mark: Literal["saved", "hidden"]
+    at: Time
+
+
+class _End(Struct, tag="end"):
+    pass
+
+
+Line = SourceLine | PageLine | ProfileLine | RatingLine | MarkLine
+
+_decoder = msgspec.json.Decoder(Line | _End)
+
+
+def write(lines: Iterable[Line]) -> Iterator[bytes]:
+    """A source must come before its pages, and a profile before its ratings and marks."""
+    yield json.dumps({"likelier": VERSION}).encode() + b"\n"
+    for line in lines:
+        yield msgspec.json.encode(line) + b"\n"
+    yield msgspec.json.encode(_End()) + b"\n"
+
+
+def starts(head: str) -> bool:
+    match = _START.match(head)
+    if match and int(match[1]) > VERSION:
+        raise BadInput("The export was written by a newer release of Likelier; upgrade Likelier to import it")
+    return bool(match)
+
+
+def read(lines: Iterator[tuple[int, str]]) -> Contents:
+    return Contents("likelier", _entries(lines))
+
+
+def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:
+    next(lines)
+    source_rows: dict[str | None, int] = {}
+    for row, text in lines:
+        try:
+            line = _decoder.decode(text)
+            if isinstance(line, _End):
+                if next(lines, None):
+                    raise BadInput("more follows its end")
+                return
+            if isinstance(line, SourceLine):
+                source_rows[line.url] = row
+            yield _entry(row, line, source_rows)
+        except (msgspec.DecodeError, BadInput, UnicodeError, RecursionError) as error:
+            raise BadInput(f"Line {row} of the export is damaged ({error!s:.200}); nothing was imported") from error
+    raise BadInput("The export is cut short; nothing was imported")
+
+
+def _entry(row: int, line: Line, source_rows: dict[str | None, int]) -> Entry:
+    match line:
+        case SourceLine():
+            return Source(row, as_typed(line.url), line.title, line.options, line.public)
+        case PageLine():
+            key, *aliases = line.keys
+            origin = Origin(
+                tuple(aliases), line.language, line.first_seen, source_rows.get(line.source), line.predetermined
+            )
+            url = as_typed(line.url)
+            return Item(row, url, key, line.title, line.text, "", line.published, line.kind, line.private, None, origin)
+        case ProfileLine():
+            check_scorer(line.settings.scorer)
+            check_phrase(line.settings.phrase)
+            mutes = [(kind, check_mute(kind, value)) for kind, value in line.mutes]
+            return Choices(row, check_name(line.name), line.settings, mutes, line.profiling, line.shown)
+        case RatingLine():
+            return Rated(row, line.profile, line.key, Vote(line.rating, line.imported, line.at))
+        case MarkLine():
+            return Marked(row, line.profile, line.key, line.mark, line.at)

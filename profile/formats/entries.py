@@ -1,0 +1,114 @@
+"""What the rows of a file mean, whatever its format. Each entry knows its `row`, for the report."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ...common.errors import BadInput
+from ...common.records import Kind, Predetermined, Settings
+
+MAX_TITLE_LENGTH = 1000
+
+
+class Vote(NamedTuple):
+    """A rating in a file. It is `imported` when it was inferred from saving or starring."""
+
+    stars: int
+    imported: bool
+    at: int | None = None
+
+
+class Origin(NamedTuple):
+    """What Likelier's own export says about a page, beyond its text. `source` is the row that names its source."""
+
+    aliases: tuple[str, ...] = ()
+    language: str | None = None
+    first_seen: int | None = None
+    source: int | None = None
+    predetermined: Predetermined = Predetermined.NO
+
+
+@dataclass(slots=True)
+class Item:
+    """A page. `html` stands in for missing text: it is a whole page when the item is public, else an excerpt."""
+
+    row: int
+    url: str
+    key: str
+    title: str
+    text: str = ""
+    html: str = ""
+    published: int | None = None
+    kind: Kind = "article"
+    private: bool = False
+    vote: Vote | None = None
+    origin: Origin = Origin()  # noqa: RUF009
+
+
+@dataclass(slots=True)
+class Source:
+    row: int
+    url: str
+    title: str | None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    public: bool = False
+
+
+@dataclass(slots=True)
+class Choices:
+    """A profile: its settings, its mutes, and the keys of the pages that it was shown on each recent day."""
+
+    row: int
+    name: str
+    settings: Settings
+    mutes: list[tuple[str, str]]
+    profiling: bool
+    shown: list[tuple[int, str]]
+
+
+@dataclass(slots=True)
+class Rated:
+    """A rating of the page with `key`. Without a `profile`, it is for the one that is being imported into."""
+
+    row: int
+    profile: str | None
+    key: str
+    vote: Vote
+
+
+@dataclass(slots=True)
+class Marked:
+    row: int
+    profile: str
+    key: str
+    mark: Literal["saved", "hidden"]
+    at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    row: int
+    reason: str
+
+
+Entry = Item | Source | Choices | Rated | Marked | Skip
+
+
+class Contents(NamedTuple):
+    format: str
+    entries: Iterable[Entry]
+
+
+class Unrecognised(BadInput):
+    """A file in none of the formats."""
+
+
+def text_of(value: object) -> str:
+    """A file's value as text that can be stored: JSON can spell half a character, and a NUL."""
+    if not isinstance(value, str):
+        return str(value) if type(value) in (int, float) else ""
+    return (value if value.isascii() else value.encode(errors="replace").decode()).replace("\0", " ")
+
+
+def title_of(value: object) -> str:
+    return " ".join(text_of(value)[:MAX_TITLE_LENGTH].split())

@@ -1,0 +1,111 @@
+"""JSON Lines pages, and the JSON exports of bookmark services, feed readers and browsers."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...common.errors import BadInput
+from ...common.tables import decode
+from . import rows
+from .entries import Contents, Item, Unrecognised, Vote, text_of
+
+_ADDRESS_FIELD = re.compile(r'"url"\s*:', re.IGNORECASE)
+_LIST_FIELD = re.compile(r'"(items|roots|children)"\s*:\s*[\[{]')
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_WINDOWS_EPOCH = 11_644_473_600
+
+
+def is_lines(head: str) -> bool:
+    """Whether a file that starts like this has an object on each line, even if the first few are faulty."""
+    lines = re.split(r"\s*[\r\n]", head.strip(), maxsplit=10)[:10]
+    if lines[0].startswith(("[", "<")) or lines[0] == "{":
+        return False
+    for line in lines:
+        if line.lstrip().startswith("{") and _ADDRESS_FIELD.search(line):
+            try:
+                return "url" in rows.fields_of(parse_line(line)) or not _LIST_FIELD.search(line)
+            except BadInput:
+                break
+    return lines[0].startswith("{") and not _LIST_FIELD.search(head)
+
+
+def parse_line(line: str) -> Any:
+    if not line.isascii() and _UNDECODED.search(line):
+        raise BadInput("Not UTF-8 text")
+    try:
+        return json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"Not valid JSON: {_fault(error)}") from error
+
+
+def read_lines(lines: Iterable[tuple[int, str]]) -> Contents:
+    return Contents("jsonl", rows.each(lines, lambda row, line: rows.page(row, rows.fields_of(parse_line(line)))))
+
+
+def read(data: bytes) -> Contents:
+    try:
+        document = json.loads(decode(data), strict=False)
+    except (ValueError, RecursionError) as error:
+        line = f" on line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise BadInput(f"The file is not valid JSON{line}: {_fault(error)}") from error
+    if isinstance(document, dict):
+        if isinstance(document.get("items"), list):
+            return Contents("starred", rows.each(enumerate(document["items"], 1), _starred))
+        if "roots" in document or "children" in document:
+            return Contents("bookmarks", rows.each(enumerate(_browser_tree(document), 1), _saved))
+        document = [document]
+    names = {name for value in document[:100] if isinstance(value, dict) for name in rows.fields_of(value)}
+    if "url" in names and names & {"text", "html"}:
+        pages = rows.each(enumerate(document, 1), lambda row, value: rows.page(row, rows.fields_of(value)))
+        return Contents("json", pages)
+    if document and names.isdisjoint(rows.ADDRESS) and not isinstance(document[0], str):
+        raise Unrecognised("The JSON has no list of addresses")
+    return Contents("pinboard" if "href" in names else "json", rows.each(enumerate(document, 1), _saved))
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    return "it is nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
+
+
+def _saved(row: int, value: object) -> Item:
+    return rows.link(row, {"url": value} if isinstance(value, str) else rows.fields_of(value))
+
+
+def _starred(row: int, value: object) -> Item:
+    """An item in the shape that Google Reader began, and Feedly, Inoreader and FreshRSS keep."""
+    fields = rows.fields_of(value)
+    places = [_inner(fields.get("canonical"), "href"), fields.get("canonicalurl")]
+    places += [_inner(fields.get("alternate"), "href"), fields.get("url")]
+    item = rows.link(row, {"url": next(filter(None, places), None), "title": fields.get("title")})
+    content = text_of(_inner(fields.get("content"), "content"))
+    item.html = content or text_of(_inner(fields.get("summary"), "content"))
+    item.kind = "article" if content else "bookmark"
+    item.published = rows.date_in(fields, ("published",))
+    when = rows.date_in(fields, ("starred", "actiontimestamp", "timestampusec", "crawltimemsec", "crawled"))
+    item.vote = Vote(rows.STARRED, True, when or item.published)
+    return item
+
+
+def _inner(value: object, name: str) -> object:
+    """A field of an object, or of the first in a list of them."""
+    if isinstance(value, list) and value:
+        value = value[0]
+    return value.get(name) if isinstance(value, dict) else value
+
+
+def _browser_tree(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The bookmarks in Chrome's own file or in a Firefox backup."""
+    roots = document.get("roots")
+    waiting = list(roots.values())[::-1] if isinstance(roots, dict) else [document]
+    while waiting:
+        if not isinstance(node := waiting.pop(), dict):
+            continue
+        if isinstance(node.get("children"), list):
+            waiting += node["children"][::-1]
+        elif "url" in node or "uri" in node:
+            if re.fullmatch("[0-9]{17}", microseconds := text_of(node.get("date_added"))):
+                node["date_added"] = int(microseconds[:-6]) - _WINDOWS_EPOCH
+            yield node

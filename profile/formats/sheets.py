@@ -1,0 +1,99 @@
+"""CSV exports and people's own lists, and the CSV that ratings are exported as."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from ...common.addresses import as_typed
+from ...common.dates import iso
+from ...common.errors import BadInput
+from ...common.tables import Sheet, decode, read_table
+from . import rows
+from .entries import Contents, Item, Unrecognised, Vote
+
+_HEADER_NAMES = (*rows.ADDRESS, "web address", "page url")
+_HEADER = re.compile(rf"""(?:^|[,;\t|])[ "]*(?:{"|".join(_HEADER_NAMES)})[ "]*(?=[,;\t|]|$)""", re.IGNORECASE)
+_PREAMBLE = 40
+_SERVICES = {"pocket": {"timeadded"}, "instapaper": {"selection", "folder"}, "raindrop": {"excerpt", "created"}}
+
+_FORMULA = re.compile(r"(?='*\s*[=+\-@＝＋－＠])")
+_GUARDED = re.compile(r"^'(?='*\s*[=+\-@＝＋－＠])")
+_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
+_MARKDOWN_LINK = re.compile(r"\[(.*)\]\((\S+)\)")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+
+
+def read(data: bytes) -> Contents:
+    text = decode(data)
+    opening = [line for _, (_, line) in zip(range(_PREAMBLE), _lines(text), strict=False)]
+    if any(_HEADER.search(line) and "://" not in line for line in opening):
+        return _table(_sheet(text))
+    links = [line for line in opening if _has_address(line)]
+    if not links and not any("://" in line for line in opening):
+        raise Unrecognised("The file has no url column and no web addresses")
+    if sum(bool(re.search(r"[,;\t]\s*\"?https?://|^\S+[,;\t]\s*[1-5]$", line)) for line in opening) * 2 > len(opening):
+        raise BadInput("The table has no url column; add a first row that names the columns, such as: url,rating")
+    return Contents("list", rows.each(((n, line) for n, line in _lines(text) if not line.startswith("#")), _listed))
+
+
+def _sheet(text: str) -> Sheet:
+    try:
+        return read_table(text, _HEADER_NAMES)
+    except BadInput as error:
+        raise type(error)(f"The table cannot be read: {error}") from error
+
+
+def _table(sheet: Sheet) -> Contents:
+    names = [rows.plain_name(name) for name in sheet.columns]
+    if set(names).isdisjoint(rows.ADDRESS):
+        raise Unrecognised("The table has no url column")
+    service = next((service for service, signs in _SERVICES.items() if signs <= set(names)), "csv")
+    rated = not set(names).isdisjoint(rows.RATING)
+
+    def read_row(row: int, cells: list[str]) -> Item:
+        fields = dict(zip(names, cells, strict=True))
+        if rated and "title" in fields:
+            fields["title"] = _GUARDED.sub("", fields["title"])
+        return rows.link(row, fields)
+
+    return Contents(service, rows.each(sheet.rows, read_row))
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold more than a spreadsheet's empty cells."""
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        if line := match[0].strip().strip(",;\t"):
+            yield number, line
+
+
+def _split(line: str) -> dict[str, str]:
+    """An address, and the title that may follow it."""
+    line = _BULLET.sub("", line)
+    if line.startswith("[") and len(line) < 10_000 and (match := _MARKDOWN_LINK.fullmatch(line)):
+        return {"url": match[2], "title": match[1]}
+    address, *rest = line.split(maxsplit=1) or [""]
+    return {"url": address.strip('"<>'), "title": "".join(rest).lstrip("|-–— ")}
+
+
+def _has_address(line: str) -> bool:
+    try:
+        return bool(as_typed(_split(line)["url"]))
+    except BadInput:
+        return False
+
+
+def _listed(row: int, line: str) -> Item:
+    return rows.link(row, _split(line) if " " not in line or _has_address(line) else {"url": line})
+
+
+def ratings_csv(ratings: Iterable[tuple[str, str, Vote]]) -> str:
+    """A row for each address, title and rating. A title that a spreadsheet would run as a formula gets a `'` first."""
+    out = io.StringIO()
+    # Quotes keep a title in one cell for a spreadsheet that also splits at semicolons.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    out.write("url,rating,title,imported,rated_at\r\n")
+    for url, title, vote in ratings:
+        guard = "'" if _FORMULA.match(title) else ""
+        writer.writerow([url, vote.stars, guard + title, "yes" if vote.imported else "no", iso(vote.at)])
+    return out.getvalue()

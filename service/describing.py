@@ -1,0 +1,100 @@
+"""Describing many pages in order, on every core once there are enough of them to pay for starting the workers."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ..common.errors import BadInput
+from ..common.features import Features
+from ..crawler.workers import Workers, usable_cores
+from ..profile.formats.entries import Item, title_of
+from ..profile.formats.rows import title_from
+
+BATCH_PAGES = 500
+BATCH_CHARACTERS = 2_000_000
+"""A batch ends at either size, which bounds both memory and the time for which it holds the write lock."""
+
+_SMALL = 3
+"""A job of up to this many batches is done in this process."""
+
+
+class Draft(NamedTuple):
+    url: str
+    title: str
+    text: str
+    html: str
+    is_excerpt: bool
+    language: str | None
+
+
+class Described(NamedTuple):
+    """`text` is None when it is the one that was given, so that it does not cross the pipe twice."""
+
+    title: str
+    text: str | None
+    published: int | None
+    features: Features
+
+
+Outcome = Described | str
+"""A page's description, or the reason why it has none."""
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += len(item.text) + len(item.html)
+        if len(batch) >= BATCH_PAGES or size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def described(work: Iterable[list[Item]]) -> Generator[tuple[list[Item], list[Outcome]]]:
+    work = iter(work)
+    first = list(islice(work, _SMALL + 1))
+    if len(first) <= _SMALL or usable_cores() == 1:
+        yield from ((batch, _describe(_drafts(batch))) for batch in chain(first, work))
+        return
+    with Workers() as pool:
+        waiting: deque[tuple[list[Item], Future[list[Outcome]]]] = deque()
+        for batch in chain(first, work):
+            waiting.append((batch, pool.submit(_describe, _drafts(batch))))
+            if len(waiting) > 3 * pool.count:
+                ready, future = waiting.popleft()
+                yield ready, future.result()
+        yield from ((batch, future.result()) for batch, future in waiting)
+
+
+def _drafts(batch: list[Item]) -> list[Draft]:
+    return [Draft(one.url, one.title, one.text, one.html, one.private, one.origin.language) for one in batch]
+
+
+def _describe(drafts: list[Draft]) -> list[Outcome]:
+    from ..crawler.text import describe
+
+    outcomes: list[Outcome] = []
+    for draft in drafts:
+        try:
+            read, published = _without_markup(draft) if draft.html else (draft, None)
+        except BadInput as error:
+            outcomes.append(str(error))
+        else:
+            features = describe(read.title, read.text, read.language)
+            outcomes.append(Described(read.title, read.text if draft.html else None, published, features))
+    return outcomes
+
+
+def _without_markup(draft: Draft) -> tuple[Draft, int | None]:
+    from ..crawler.markup import fragment_text, read_html
+
+    if draft.is_excerpt:
+        return draft._replace(text=fragment_text(draft.html)), None
+    page = read_html(draft.html, draft.url, links=False)
+    title = draft.title or title_of(page.title) or title_from(draft.url)
+    return draft._replace(title=title, text=page.text, language=page.language), page.published

@@ -1,0 +1,118 @@
+"""Taking results out: files, backups, the secret feed, and related pages for a site's own use."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from ..common.errors import NotFound
+from ..common.records import PUBLIC
+from ..profile.formats.entries import Vote
+from ..store import exports, outlets
+from .context import Context
+from .files import replacing
+from .profiles import DEFAULT, Profiles
+from .results import Result
+
+if TYPE_CHECKING:
+    from .sources import Sources
+
+
+class Exports:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def sources(self) -> bytes:
+        """The sources as OPML."""
+        from ..profile.formats.xml_files import opml
+
+        self._context.require_owner("export sources")
+        return opml((source.url, source.title) for source in self._sources().list())
+
+    def ratings(self, profile: str = DEFAULT) -> bytes:
+        """A profile's ratings as CSV, oldest first. It starts with the mark by which Excel knows UTF-8."""
+        from ..profile.formats.sheets import ratings_csv
+
+        rows = exports.ratings_of(self._context.db, self._profile_id(profile))
+        votes = ((url, title, Vote(stars, bool(imported), at)) for _, url, title, stars, imported, at in rows)
+        return ratings_csv(votes).encode("utf-8-sig")
+
+    def everything(self, out: IO[bytes]) -> None:
+        """Write all that this account has, in the form that `imports.add` restores."""
+        from ..profile.formats import archive
+        from .archiving import lines_of
+
+        with self._context.db.read():
+            for line in archive.write(lines_of(self._context)):
+                out.write(line)
+
+    def replacing(self, path: str | os.PathLike[str]) -> AbstractContextManager[Path]:
+        """A draft file to write to, which becomes `path` only if the block ends well. Refuses the library's own."""
+        return replacing(path, self._context.store.path)
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Copy the whole library, with every account, while it is in use. The copy is itself a library."""
+        self._context.require_owner("make a backup")
+        with self.replacing(path) as draft:
+            exports.copy_to(self._context.db, draft)
+
+    def feed_secret(self, profile: str = DEFAULT) -> str | None:
+        """The secret in `/feed/SECRET.atom`, if the profile has a feed."""
+        return outlets.secret_of(self._context.db, self._profile_id(profile))
+
+    def make_feed_secret(self, profile: str = DEFAULT) -> str:
+        """Give the profile's feed a new address, which ends the old one."""
+        secret = secrets.token_hex(20)
+        self._set_secret(profile, secret)
+        return secret
+
+    def revoke_feed_secret(self, profile: str = DEFAULT) -> None:
+        self._set_secret(profile, None)
+
+    def feed(self, secret: str, home: str) -> bytes:
+        """The Atom feed with this secret, whichever account's it is. `home` is the web app's address."""
+        from ..profile.formats.xml_files import atom
+        from .feeds import picks
+
+        if not (found := outlets.profile_with(self._context.db, secret)):
+            raise NotFound("There is no feed at this address")
+        account, name = found
+        context = Context(self._context.shared, account)
+        home = home.rstrip("/") + "/"
+        chosen = picks(context, Profiles(context).get(name))
+        return atom(name, chosen, secret=secret, home=home, address=f"{home}feed/{secret}.atom")
+
+    def set_public(self, source: int | str, on: bool = True) -> None:
+        """Let anyone ask for the related pages within a source, given by id or address; or stop that."""
+        self._context.require_owner("make a source's related pages public")
+        with self._context.db.write():
+            outlets.set_public(self._context.db, self._sources().get(source).id, on)
+
+    def public_sources(self) -> list[int]:
+        return outlets.public_sources(self._context.db)
+
+    def public_related(self, url: str, *, limit: int = 5) -> Result:
+        """Related pages within a public source. Any other page gets the answer that an unknown one does."""
+        from . import lists
+
+        anyone = Context(self._context.shared, PUBLIC)
+        with suppress(NotFound):
+            page = anyone.page_id(url)
+            if source := outlets.public_source_of(anyone.db, page):
+                return lists.related(anyone, page, limit, None, source)
+        raise NotFound("There are no related pages for this address")
+
+    def _set_secret(self, profile: str, secret: str | None) -> None:
+        with self._context.db.write():
+            outlets.set_secret(self._context.db, self._profile_id(profile), secret)
+
+    def _profile_id(self, name: str) -> int:
+        return Profiles(self._context).get(name).id
+
+    def _sources(self) -> Sources:
+        from .sources import Sources
+
+        return Sources(self._context)

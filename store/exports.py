@@ -1,0 +1,68 @@
+"""Reading out what an account may take with it, and copying the whole file."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ..common.errors import StoreError
+from ..common.records import OWNER
+from .database import Database
+
+_BATCH = 500
+_A_KEY = """(SELECT min(key) FROM addresses JOIN pages ON id = addresses.page_id
+             WHERE addresses.page_id = one.page_id AND addresses.holder = pages.holder)"""
+_OWN = "SELECT page_id FROM {} JOIN profiles ON profiles.id = profile_id WHERE account_id = :account"
+
+
+def pages_of(db: Database, account: int) -> Iterator[dict[str, Any]]:
+    """In order of id: the account's own pages, and of the public ones all for the owner, else those it has touched."""
+    touched = "1" if account == OWNER else f"id IN ({_OWN.format('ratings')} UNION {_OWN.format('marks')})"
+    sql = f"""SELECT id, url, title, text, language, published, first_seen, kind, holder > 0 AS private,
+                     source_id AS source, predetermined,
+                     (SELECT json_group_array(key) FROM addresses WHERE page_id = id AND holder = pages.holder) AS keys
+              FROM pages JOIN texts ON page_id = id
+              WHERE id > :last AND (holder = :account OR holder = 0 AND {touched}) ORDER BY id LIMIT {_BATCH}"""
+    last = 0
+    while batch := list(db.query(sql, {"account": account, "last": last})):
+        for page in batch:
+            last = page.pop("id")
+            yield page | {"keys": json.loads(page["keys"]), "private": bool(page["private"])}
+
+
+def ratings_of(db: Database, profile: int) -> list[tuple[str, str, str, int, int, int]]:
+    """Key, address, title, stars, whether imported, and when; oldest first."""
+    return db.rows(
+        f"""SELECT {_A_KEY}, url, title, stars, imported, rated_at
+            FROM ratings AS one JOIN pages ON pages.id = page_id WHERE profile_id = ? ORDER BY one.id""",
+        [profile],
+    )
+
+
+def marks_of(db: Database, profile: int) -> list[Any]:
+    """Key, mark and when; oldest first."""
+    return db.rows(f"SELECT {_A_KEY}, mark, marked_at FROM marks AS one WHERE profile_id = ? ORDER BY rowid", [profile])
+
+
+def shown_to(db: Database, profile: int) -> list[tuple[int, str]]:
+    """Day and key."""
+    rows = db.rows(f"SELECT day, {_A_KEY} FROM shown AS one WHERE profile_id = ?", [profile])
+    return [(day, key) for day, key in rows if key]
+
+
+def articles_of(db: Database, source: int) -> list[int]:
+    return db.column("SELECT id FROM pages WHERE source_id = ? AND holder = 0 AND kind = 'article'", [source])
+
+
+def copy_to(db: Database, path: Path) -> None:
+    """One state of the library, whatever is being written meanwhile, as a single file."""
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as copy:
+            copy.execute("PRAGMA journal_mode = off")
+            db.conn.backup(copy)
+            copy.execute("PRAGMA journal_mode = delete")
+            copy.execute("DELETE FROM segments")
+    except sqlite3.Error as error:
+        raise StoreError(f"The backup could not be written: {error}") from error

@@ -1,0 +1,169 @@
+"""The record of each import, and the two moves that make one atomic.
+
+An import stores its pages in many short transactions, so that other writers get their turn, under a holder that is no
+account: minus its id. One last transaction gives them their real holders. Undoing an import hides them the same way,
+and hidden pages are then swept away in short transactions. Call whatever changes something inside `db.write()`.
+"""
+
+import json
+import sqlite3
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+from ..common.records import PUBLIC
+from . import pages
+from .database import PATIENCE, Database, Store
+
+_ITS_PAGES = "(SELECT page_id FROM import_pages WHERE import_id = :id)"
+
+
+def begin(db: Database, account: int, name: str, format: str, now: int) -> int:
+    sql = "INSERT INTO imports (account_id, name, format, imported_at) VALUES (?, ?, ?, ?)"
+    return db.execute(sql, [account, name, format, now]).lastrowid or 0
+
+
+def finish(db: Database, import_id: int, added: int, known: int, skipped: int) -> None:
+    sql = "UPDATE imports SET done = 1, added = ?, known = ?, skipped = ? WHERE id = ?"
+    db.execute(sql, [added, known, skipped, import_id])
+
+
+def history(db: Database, account: int) -> list[Any]:
+    return db.rows(
+        """SELECT id, name, format, imported_at, added, known, skipped FROM imports
+           WHERE account_id = ? AND done ORDER BY id DESC""",
+        [account],
+    )
+
+
+def is_open(db: Database, import_id: int) -> bool:
+    return bool(db.value("SELECT 1 FROM imports WHERE id = ? AND NOT done", [import_id]))
+
+
+def find(db: Database, keys: Iterable[str], holder: int) -> dict[str, int]:
+    """The page with each key that has one: a public page, else the holder's own."""
+    sql = """SELECT value, page_id FROM json_each(?) CROSS JOIN addresses ON addresses.key = value
+             WHERE +holder IN (0, ?) ORDER BY holder = 0"""
+    return dict(db.rows(sql, [json.dumps(list(keys)), holder]))
+
+
+def add_aliases(db: Database, import_id: int, page: int, keys: Iterable[str]) -> None:
+    db.execute_many("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", [(key, -import_id, page) for key in keys])
+
+
+def note_pages(db: Database, import_id: int, rows: Iterable[tuple[int, int, int | None]]) -> None:
+    """Each row is a page, the holder that it is to have, and the row of the file that names its source."""
+    db.execute_many(f"INSERT INTO import_pages VALUES ({import_id:d}, ?, ?, ?)", rows)
+
+
+def note_extra(db: Database, import_id: int, kind: str, *detail: object) -> None:
+    db.execute("INSERT INTO import_extras VALUES (?, ?, ?)", [import_id, kind, json.dumps(detail)])
+
+
+def extras(db: Database, import_id: int) -> list[tuple[str, list[Any]]]:
+    """The latest first."""
+    rows = db.rows("SELECT kind, detail FROM import_extras WHERE import_id = ? ORDER BY rowid DESC", [import_id])
+    return [(kind, json.loads(detail)) for kind, detail in rows]
+
+
+def reveal(db: Database, import_id: int, sources: dict[int, int | None]) -> None:
+    """Give the import's pages their holders, and their sources by the file's rows."""
+    _settle_rivals(db, import_id)
+    names = {"id": import_id}
+    db.execute(
+        """UPDATE OR IGNORE addresses
+           SET holder = (SELECT holder FROM import_pages WHERE import_id = :id AND page_id = addresses.page_id)
+           WHERE +holder = -:id AND page_id IN """
+        + _ITS_PAGES,
+        names,
+    )
+    db.conn.create_function("source_at", 1, sources.get)
+    db.execute(
+        f"""UPDATE pages SET (holder, source_id) = (
+                SELECT holder, iif(source, source_at(source), NULL) FROM import_pages
+                WHERE import_id = :id AND page_id = pages.id)
+            WHERE id IN {_ITS_PAGES}""",
+        names,
+    )
+
+
+def _settle_rivals(db: Database, import_id: int) -> None:
+    """A public page absorbs bookmarks of it. A page that was stored while the import ran is kept in place of ours."""
+    rivals = db.rows(
+        """SELECT ours.page_id, ours.holder, pages.id, pages.holder FROM import_pages AS ours
+           CROSS JOIN addresses AS mine ON mine.page_id = ours.page_id
+           CROSS JOIN addresses AS other ON other.key = mine.key AND other.holder >= 0
+           CROSS JOIN pages ON pages.id = other.page_id
+           WHERE ours.import_id = ? AND pages.holder >= 0 ORDER BY pages.holder""",
+        [import_id],
+    )
+    gone: set[int] = set()
+    for ours, our_holder, theirs, their_holder in rivals:
+        if ours in gone or theirs in gone:
+            continue
+        if their_holder in (PUBLIC, our_holder):
+            pages.merge(db, ours, into=theirs)
+            gone.add(ours)
+        elif our_holder == PUBLIC:
+            pages.merge(db, theirs, into=ours)
+            gone.add(theirs)
+
+
+def hide(db: Database, import_id: int) -> int:
+    """Take back the import's pages, but for those that are rated or saved, or that a source has since found."""
+    names = {"id": import_id}
+    hidden = db.execute(
+        f"""UPDATE pages SET holder = -:id, predetermined = 0, source_id = NULL WHERE id IN {_ITS_PAGES}
+            AND (source_id IS NULL OR (SELECT source FROM import_pages WHERE import_id = :id AND page_id = pages.id))
+            AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
+            AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
+        names,
+    ).rowcount
+    hidden_pages = f"(SELECT id FROM pages WHERE holder = -:id AND id IN {_ITS_PAGES})"
+    db.execute(f"DELETE FROM addresses WHERE page_id IN {hidden_pages}", names)
+    db.execute(f"DELETE FROM marks WHERE page_id IN {hidden_pages}", names)
+    db.execute("UPDATE imports SET done = 0 WHERE id = :id", names)
+    return hidden
+
+
+def sweep_some(db: Database, import_id: int, limit: int) -> bool:
+    """Remove some hidden pages of an import that is not done, or at last its record. Says whether more remains."""
+    ids: Sequence[int] = db.column(
+        """SELECT page_id FROM import_pages JOIN imports ON id = import_id
+           WHERE import_id = ? AND NOT done ORDER BY page_id LIMIT ?""",
+        [import_id, limit],
+    )
+    if not ids:
+        db.execute("DELETE FROM imports WHERE id = ? AND NOT done", [import_id])
+        return False
+    db.execute("DELETE FROM import_pages WHERE import_id = ? AND page_id <= ?", [import_id, ids[-1]])
+    sql = "SELECT id FROM pages WHERE id BETWEEN ? AND ? AND holder = ?"
+    pages.remove(db, db.column(sql, [ids[0], ids[-1], -import_id]))
+    return True
+
+
+@contextmanager
+def running(store: Store) -> Generator[None]:
+    """Show other processes that an import is under way, by a lock that the system drops if this one is killed."""
+    with closing(_lock_file(store, PATIENCE)) as lock:
+        lock.execute("BEGIN")
+        lock.execute("SELECT * FROM sqlite_master")
+        yield
+
+
+def abandoned(store: Store) -> list[int]:
+    """The imports that were cut short. While any is running there is no telling which, and the answer is none."""
+    unfinished = "SELECT id FROM imports WHERE NOT done"
+    if store.db.value(unfinished):
+        with closing(_lock_file(store, 0)) as lock, suppress(sqlite3.OperationalError):
+            lock.execute("BEGIN EXCLUSIVE")
+            return store.db.column(unfinished)
+    return []
+
+
+def _lock_file(store: Store, patience: float) -> sqlite3.Connection:
+    # SQLite's locks work alike on every system, and between the threads of one process.
+    folder = store.folder / "imports"
+    store.folder.mkdir(mode=0o700, exist_ok=True)
+    folder.mkdir(exist_ok=True)
+    return sqlite3.connect(folder / "lock", patience, isolation_level=None)

@@ -1,0 +1,58 @@
+"""What is served without a log-in: each profile's secret feed, and the sources whose related pages are public."""
+
+from collections.abc import Iterable
+
+from ..common.records import Page
+from .database import Database
+
+
+def secret_of(db: Database, profile: int) -> str | None:
+    return db.value("SELECT secret FROM feed_secrets WHERE profile_id = ?", [profile])
+
+
+def set_secret(db: Database, profile: int, secret: str | None) -> None:
+    db.execute("DELETE FROM feed_secrets WHERE profile_id = ?", [profile])
+    if secret:
+        db.execute("INSERT INTO feed_secrets VALUES (?, ?)", [profile, secret])
+
+
+def profile_with(db: Database, secret: str) -> tuple[int, str] | None:
+    """The account and the name of the profile whose feed has this secret."""
+    return db.row(
+        "SELECT account_id, name FROM feed_secrets JOIN profiles ON id = profile_id WHERE secret = ?", [secret]
+    )
+
+
+def picked(db: Database, profile: int) -> set[int]:
+    return set(db.column("SELECT page_id FROM picks WHERE profile_id = ?", [profile]))
+
+
+def picks_between(db: Database, profile: int, start: int, end: int) -> list[tuple[int, int, str, str, str, str]]:
+    """Page, time, address, title, excerpt and reason; the latest day first, and within it the best first."""
+    return db.rows(
+        """SELECT page_id, picked_at, url, title, excerpt, reason FROM picks
+           WHERE profile_id = ? AND picked_at >= ? AND picked_at < ? ORDER BY picked_at DESC, id""",
+        [profile, start, end],
+    )
+
+
+def add_picks(db: Database, profile: int, picks: Iterable[tuple[Page, str]], now: int, forget_before: int) -> None:
+    db.execute("DELETE FROM picks WHERE profile_id = ? AND picked_at < ?", [profile, forget_before])
+    db.execute_many(
+        "INSERT OR IGNORE INTO picks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+        [(profile, page.id, now, page.url, page.title, page.excerpt, reason) for page, reason in picks],
+    )
+
+
+def set_public(db: Database, source: int, on: bool) -> None:
+    add, remove = "INSERT OR IGNORE INTO public_sources VALUES (?)", "DELETE FROM public_sources WHERE source_id = ?"
+    db.execute(add if on else remove, [source])
+
+
+def public_sources(db: Database) -> list[int]:
+    return db.column("SELECT source_id FROM public_sources")
+
+
+def public_source_of(db: Database, page: int) -> int | None:
+    sql = "SELECT source_id FROM pages JOIN public_sources USING (source_id) WHERE id = ? AND holder = 0"
+    return db.value(sql, [page])
