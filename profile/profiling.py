@@ -13,15 +13,16 @@ def picks_for(library_size: int) -> int:
 
 
 def spanning(pages: np.ndarray, asked: np.ndarray, count: int) -> list[int]:
-    """The most typical page of each of `count` topics, leaving out the topics of pages that were already asked about."""
+    """The most typical page of each of `count` topics, other than those of the pages already asked about."""
     if len(pages) <= count:
         return list(range(len(pages)))
     from sklearn.cluster import KMeans
 
     topics = min(count + min(len(asked), 3 * count), len(np.unique(pages, axis=0)))
-    clusters = KMeans(topics, n_init=1, max_iter=20, random_state=0).fit(pages)
-    closeness = np.einsum("ij,ij->i", pages, clusters.cluster_centers_[clusters.labels_])
-    members = [np.flatnonzero(clusters.labels_ == topic) for topic in np.unique(clusters.labels_)]
+    clusters = KMeans(topics, max_iter=20, random_state=0)
+    labels = clusters.fit_predict(pages)
+    closeness = np.einsum("ij,ij->i", pages, clusters.cluster_centers_[labels])
+    members = [np.flatnonzero(labels == topic) for topic in np.unique(labels)]
     typical = [int(some[closeness[some].argmax()]) for some in members]
     return [typical[place] for place in most_telling(pages[typical], asked, pages)[:count]]
 

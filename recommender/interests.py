@@ -40,7 +40,7 @@ class Interests:
         return similarities(self.space.vectors(rows), self.vectors, self.mixtures)
 
     def leads(self) -> list[np.ndarray]:
-        """For each interest but the largest, a rough score of every page, to find those that the overall score buries."""
+        """For each interest but the largest, a rough score of every page, to find those that the mean buries."""
         keywords = self.space.snapshot.derived(KeywordSpace)
         liked = keywords.vectors(self.rows)
         return [keywords.rough_scan(liked.summed(mixture.clip(min=0))[0]) for mixture in self.mixtures.T[1:]]
@@ -73,7 +73,7 @@ def _sample(likes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _grouped(likes: Vectors) -> np.ndarray:
-    """Average-linkage clusters, as a 0-or-1 column each. Merging stops at unrelated groups, once there are few enough."""
+    """Average-linkage clusters, as a 0-or-1 column each. Unrelated ones merge only while there are too many."""
     count = len(likes)
     linkage = similarities(likes, likes) + _DENSE_BOOST * likes.dense @ likes.dense.T
     np.fill_diagonal(linkage, -np.inf)

@@ -31,7 +31,7 @@ def _ranked(snapshot: Snapshot, row: int, rows: np.ndarray, scores: np.ndarray) 
     stories, done = Stories(snapshot, np.array([row])), 0
     while done < len(rows):
         places = best(scores, 4 * done + 32)
-        for place in places[done:].tolist():
-            if rows[place] != row and stories.admit(rows[place]):
-                yield int(rows[place]), float(scores[place])
+        for other, score in zip(rows[places[done:]].tolist(), scores[places[done:]].tolist(), strict=True):
+            if other != row and stories.admit(other):
+                yield other, score
         done = len(places)

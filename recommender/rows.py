@@ -98,8 +98,12 @@ class Rows:
         return np.asarray(squares, np.float32).reshape(len(self))
 
     @cached_property
+    def stem_width(self) -> int:
+        return int(self.stems.max(initial=0)) + 1
+
+    @cached_property
     def keyword_matrix(self) -> csr_array:
-        return sparse(self.stems, self.stem_counts, int(self.stems.max(initial=0)) + 1)
+        return sparse(self.stems, self.stem_counts, self.stem_width)
 
 
 def sparse(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:

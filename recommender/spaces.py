@@ -30,7 +30,7 @@ class KeywordSpace:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._width = max(block.keyword_matrix.shape[1] for block in snapshot.blocks)
+        self._width = max(block.stem_width for block in snapshot.blocks)
         squares = snapshot.scan(lambda block: np.einsum("ij,ij->i", *[block.stem_counts] * 2, dtype=np.float64))
         self._scales = _inverse_root(squares)
 
@@ -46,7 +46,7 @@ class KeywordSpace:
         return self._products(sparse_part.astype(np.float32)) * self._scales
 
     def _products(self, query: np.ndarray) -> np.ndarray:
-        return self.snapshot.scan(lambda block: block.keyword_matrix @ query[: block.keyword_matrix.shape[1]])
+        return self.snapshot.scan(lambda block: block.keyword_matrix @ query[: block.stem_width])
 
 
 class TermSpace:

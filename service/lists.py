@@ -12,7 +12,7 @@ from ..common.errors import BadInput, StoreError, TooLarge
 from ..common.records import LIKE, PUBLIC
 from ..profile.choices import check_scorer
 from ..profile.ratings import LIKES_NEEDED, check_stars
-from ..recommender import neighbours, tweaks
+from ..recommender import neighbours
 from ..recommender.index import numbers
 from ..recommender.page_table import DAY
 from ..recommender.scorers import Ratings
@@ -137,9 +137,9 @@ def _kept_out(context: Context, profile: Profile) -> dict[str, Any]:
 
 
 def _request(context: Context, rated: Ratings, expressions: list[str | None], **rest: Any) -> Request:
-    """A page that the first expression names must exist. One in a saved preference may since have been pruned."""
+    """`expressions` are the query's own, and then any saved one."""
     asked = preferences.read(expressions[0])
-    named = [context.page_id(url) for url in tweaks.pages_named(asked)] if asked else []
+    named = preferences.pages_named(context, asked)
     snapshot = context.index.snapshot(np.concatenate([rated.ids, _ids(named)]))
     return Request(
         snapshot=weakref.ref(snapshot),

@@ -19,9 +19,14 @@ def read(*expressions: str | None) -> Order | None:
     return LSPO(*parts) if len(parts) > 1 else next(iter(parts), None)
 
 
-def tables(context: Context, snapshot: Snapshot, now: float, *, forgiving: bool = False) -> PageTables:
-    """With `forgiving`, an address that the library does not hold is like no page, instead of being a mistake."""
-    return PageTables(snapshot, context.db, now, context.page_id_or_0 if forgiving else context.page_id, _stems_of)
+def pages_named(context: Context, order: Order | None) -> list[int]:
+    """The ids of the pages that an order names. Raises if the library lacks one."""
+    return [context.page_id(url) for url in tweaks.pages_named(order)] if order else []
+
+
+def tables(context: Context, snapshot: Snapshot, now: float) -> PageTables:
+    """In these an unknown address is like no page, since one in a saved preference may have been pruned."""
+    return PageTables(snapshot, context.db, now, context.page_id_or_0, _stems_of)
 
 
 def _stems_of(word: str, language: str) -> set[str]:
@@ -35,6 +40,7 @@ def check(context: Context, expression: str) -> str:
     order = read(expression)
     if order is None:
         return ""
+    pages_named(context, order)
     snapshot = context.index.snapshot()
     table = tables(context, snapshot, context.now()).table(np.zeros(len(snapshot), np.float32))
     rank(order, table, 20, snapshot.recommendable)

@@ -44,7 +44,7 @@ class _Stage:
         self._members = predetermined.members(context.db)
 
     def offers(self) -> list[int]:
-        """The owner's pages while any are left; then follow-ups to what was liked, ahead of pages that span the rest."""
+        """The owner's pages while any are left; then follow-ups to likes, ahead of pages that span the rest."""
         if not self._open.any():
             return []
         promise = self._promise()

@@ -60,7 +60,7 @@ class Answer:
         self._ratings = request.ratings.within(snapshot)
         self._scoring = self._score()
         self.order = request.order or listing.BY_SCORE
-        tables = preferences.tables(context, snapshot, request.now, forgiving=True)
+        tables = preferences.tables(context, snapshot, request.now)
         related = dict.fromkeys(self._scoring.rows.tolist(), self._scoring.scores) if request.scorer is None else None
         self._table: Table = tables.table(self._scoring.scores, related)
 
@@ -106,7 +106,7 @@ class Answer:
         ids, skipped = self._snapshot.ids, set(given)
         following = (place for place in self._places(len(given) + limit) if ids[place[0]] not in skipped)
         places = list(islice(following, limit))
-        more = len(places) == limit and len(given) + limit < np.count_nonzero(self._candidates)
+        more = len(places) == limit and len(given) + limit < int(np.count_nonzero(self._candidates))
         return self._described(places), more
 
     def _described(self, places: list[Place]) -> list[Item]:

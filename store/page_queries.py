@@ -18,9 +18,11 @@ def moment(seconds: int) -> datetime:
 
 
 def _page(row: Any) -> Page:
-    published, first_seen, minutes, keywords, words, *rest = row[5:]
-    when = None if published is None else moment(published)
-    return Page(*row[:5], when, moment(first_seen), minutes, json.loads(keywords), json.loads(words), *rest)
+    page_id, url, title, site, language, published, first_seen, minutes, keywords, words, excerpt, text = row
+    dates = None if published is None else moment(published), moment(first_seen)
+    return Page(
+        page_id, url, title, site, language, *dates, minutes, json.loads(keywords), json.loads(words), excerpt, text
+    )
 
 
 def by_id(db: Database, ids: Iterable[int], *, text: bool = False) -> dict[int, Page]:

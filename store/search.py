@@ -52,7 +52,8 @@ def matches(db: Database, query: str, account: int, limit: int, offset: int) -> 
         found |= dict.fromkeys(
             db.column(
                 """SELECT id FROM (
-                       SELECT id, kind, bm25(search, 5, 1) AS relevance FROM search CROSS JOIN pages ON id = search.rowid
+                       SELECT id, kind, bm25(search, 5, 1) AS relevance
+                       FROM search CROSS JOIN pages ON id = search.rowid
                        WHERE search MATCH ? AND holder IN (0, ?) AND kind NOT IN ('blocked', 'shell')
                        ORDER BY search.rowid DESC LIMIT ?)
                    ORDER BY kind = 'listing', relevance, id LIMIT ?""",

@@ -1,4 +1,5 @@
 import pytest
+from samples import sample_pages, store_pages
 
 from likelier.service import Library
 
@@ -8,3 +9,10 @@ def library(tmp_path):
     """An empty library in a real file."""
     with Library(tmp_path / "library.db") as library:
         yield library
+
+
+@pytest.fixture
+def stocked(library):
+    """A library with twelve pages on each of five topics."""
+    store_pages(library, sample_pages())
+    return library

@@ -68,3 +68,16 @@ def run_json(db, *arguments):
     done = run(db, *arguments, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def url_of(topic, number):
+    return sample_page(topic, number)["url"]
+
+
+def like(profile, topic, count, stars=5):
+    for number in range(count):
+        profile.rate(url_of(topic, number), stars)
+
+
+def urls_in(result):
+    return [item.page.url for item in result.items]

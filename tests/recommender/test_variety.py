@@ -1,0 +1,139 @@
+import random
+import time
+from collections import Counter
+
+import numpy as np
+import pytest
+from samples import like, sample_page, sample_pages, store_pages, topic_of, url_of, urls_in
+
+from likelier.recommender.selection import best
+from likelier.service import NotFound
+from likelier.service.context import Context
+
+DAY = 86_400
+
+
+@pytest.fixture
+def profile(library):
+    store_pages(library, sample_pages(60))
+    profile = library.profile()
+    for topic, count in (("baking", 12), ("stars", 4), ("code", 2)):
+        like(profile, topic, count)
+    return profile
+
+
+def test_each_interest_gets_its_share(profile):
+    assert {topic_of(url) for url in urls_in(profile.recommend(variety=False))} == {"baking"}
+    assert Counter(map(topic_of, urls_in(profile.recommend()))) == {"baking": 14, "stars": 4, "code": 2}
+
+
+def test_no_site_floods_the_list(library):
+    liked = [sample_page("garden", number) for number in range(3)]
+    flood = [
+        sample_page("garden", 100 + number, site="flood.example", title=liked[0]["title"] * 3) for number in range(150)
+    ]
+    store_pages(library, flood + sample_pages(25))
+    like(library.profile(), "garden", 3)
+
+    def from_flood(variety):
+        items = library.profile().recommend(variety=variety).items
+        assert {topic_of(item.page.url) for item in items} == {"garden"}
+        return sum(item.page.site == "flood.example" for item in items)
+
+    assert from_flood(False) >= 15
+    assert from_flood(True) <= 6
+
+
+def test_one_story_appears_once_and_not_after_it_was_rated(library, profile):
+    first = library.pages.get(urls_in(profile.recommend())[0], text=True)
+    rated = library.pages.get(url_of("baking", 0), text=True)
+    copies = [
+        {
+            "url": f"https://wire{page.id}.example/baking/copy",
+            "title": "From the wire",
+            "text": f"{page.text} Share this.",
+        }
+        for page in (first, rated)
+    ]
+    store_pages(library, copies)
+    story = {first.url, *(copy["url"] for copy in copies)}
+    assert len(story & set(urls_in(profile.recommend(limit=1000, variety=False)))) == 3
+    shown = story & set(urls_in(profile.recommend(limit=1000)))
+    assert len(shown) == 1
+    assert copies[1]["url"] not in shown
+    assert copies[0]["url"] not in urls_in(library.related(first.url))
+
+
+def test_variety_never_crosses_a_stated_preference(library, profile):
+    store_pages(library, [sample_page("garden", 100 + number, words=900) for number in range(7)])
+    items = profile.recommend(order="LSPO(FO(minutes > 2), SO(score))").items
+    assert [item.page.minutes > 2 for item in items] == [True] * 7 + [False] * 13
+    assert [item.layer for item in items] == list(range(1, 21))
+    assert {topic_of(item.page.url) for item in items[7:]} == {"baking", "stars", "code"}
+
+
+def test_fresh_pages_rise_without_burying_a_lasting_one(library):
+    now = int(time.time())
+    old = [page | {"published": now - 400 * DAY} for page in sample_pages()]
+    store_pages(library, [*old, sample_page("stars", 50, published=now), sample_page("code", 50, published=now)])
+    like(library.profile(), "code", 3)
+    exact, varied = (urls_in(library.profile().recommend(limit=60, variety=on)) for on in (False, True))
+    assert varied.index(url_of("code", 50)) < exact.index(url_of("code", 50))
+    assert varied.index(url_of("stars", 50)) >= 10
+
+
+def test_the_list_moves_on_from_cards_ignored_on_earlier_days(profile, monkeypatch):
+    first = urls_in(profile.recommend())
+    assert urls_in(profile.recommend()) == first
+    exact = urls_in(profile.recommend(variety=False))
+    monkeypatch.setattr(Context, "now", lambda self: int(time.time()) + DAY)
+    assert len(set(urls_in(profile.recommend())) & set(first)) <= 5
+    assert urls_in(profile.recommend(variety=False)) == exact
+
+
+@pytest.mark.parametrize("options", [{}, {"variety": False}, {"order": "NCO(FO(minutes < 2), SO(score), IO(age))"}])
+def test_a_cursor_continues_one_frozen_order(library, profile, options):
+    whole = urls_in(profile.recommend(limit=1000, **options))
+    result = profile.recommend(limit=7, **options)
+    paged = urls_in(result)
+    like(profile, "cycling", 20)
+    store_pages(library, [sample_page("baking", number) for number in range(100, 130)])
+    while result.next:
+        result = profile.recommend(cursor=result.next, limit=90)
+        paged += urls_in(result)
+    assert paged == whole
+
+
+def test_a_cursor_outlives_its_snapshot_and_belongs_to_one_profile(library, profile):
+    whole, first = urls_in(profile.recommend(limit=1000)), profile.recommend()
+    for number in range(100, 105):
+        store_pages(library, [sample_page("baking", number)])
+        profile.recommend()
+    assert sorted(urls_in(first) + urls_in(profile.recommend(cursor=first.next, limit=1000))) == sorted(whole)
+    with pytest.raises(NotFound, match="expired"):
+        library.profiles.add("other").recommend(cursor=first.next)
+
+
+def test_hiding_and_muting_take_pages_out_and_teach_nothing(library, profile):
+    before = profile.recommend(limit=1000, variety=False).items
+    profile.mark(before[0].page.id, "hidden")
+    profile.mark(before[1].page.id, "saved")
+    assert [item.score for item in profile.recommend(limit=1000, variety=False).items] == [i.score for i in before[1:]]
+
+    store_pages(library, [sample_page("baking", 70, site="blog.stars1.example"), sample_page("baking", 71)])
+    everything = profile.recommend(limit=1000, variety=False).items
+    profile.mute("site", "https://www.Stars1.example/about")
+    profile.mute("word", "Ovens")
+    result = profile.recommend(limit=1000, variety=False)
+    pages = [library.pages.get(item.page.id, text=True) for item in everything]
+    kept = [p.url for p in pages if not p.site.endswith("stars1.example") and "oven" not in p.title + p.text]
+    assert (urls_in(result), result.muted) == (kept, len(pages) - len(kept))
+
+
+def test_best_agrees_with_a_stable_sort():
+    rng = random.Random(1)
+    for _ in range(300):
+        levels = rng.choice([2, 10, 10**6])
+        values = np.array([rng.randrange(levels) for _ in range(rng.randrange(400))], float)
+        count = rng.randrange(1, 40)
+        assert best(values, count).tolist() == np.argsort(-values, kind="stable")[:count].tolist()
