@@ -3,28 +3,26 @@
 from hashlib import shake_128
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...common.features import SKETCH
-from .hashing import chain
 
 SHINGLE = 4
 """The number of consecutive words that are compared at a time."""
 
-FEWEST_SHINGLES = 40
-"""With fewer shingles than this, a text is as likely to be a site's stock notice as a story."""
+FEWEST_WORDS = 32
+"""A shorter text is as likely to be a site's stock notice as a story, and gets no sketch."""
 
 _BLOCK = 4096
-_MULTIPLIERS = (np.frombuffer(shake_128(b"sketch").digest(4 * SKETCH), "<u4") | 1)[:, None]
+_ODD = np.uint32(0x9E3779B1)
+_ORDERINGS = (np.frombuffer(shake_128(b"sketch").digest(4 * SKETCH), "<u4") | 1)[:, None]
 
 
-def sketch(words: NDArray[np.uint64]) -> bytes:
-    """One byte from the least shingle under each of SKETCH orderings, given the hashes of a text's words."""
-    shingles = words
-    for offset in range(1, SHINGLE):
-        shingles = chain(shingles[:-1], words[offset:])
-    values = (shingles >> 32).astype(np.uint32) | 1
-    if len(values) < FEWEST_SHINGLES:
+def sketch(hashes: bytes) -> bytes:
+    """One byte from the least shingle under each of SKETCH orderings, given a uint32 hash for each word."""
+    if len(hashes) < 4 * FEWEST_WORDS:
         return b""
-    least = [(_MULTIPLIERS * values[at : at + _BLOCK]).min(axis=1) for at in range(0, len(values), _BLOCK)]
-    return (np.min(least, axis=0) >> 1).astype(np.uint8).tobytes()
+    shingles = words = np.frombuffer(hashes, "<u4")
+    for offset in range(1, SHINGLE):
+        shingles = shingles[:-1] * _ODD + words[offset:]
+    least = [(_ORDERINGS * shingles[at : at + _BLOCK]).min(axis=1) for at in range(0, len(shingles), _BLOCK)]
+    return np.min(least, axis=0).astype(np.uint8).tobytes()

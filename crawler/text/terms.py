@@ -1,37 +1,53 @@
-"""Choosing a page's keywords and terms from its records."""
+"""Choosing a page's keywords and terms from its stems."""
 
-import numpy as np
+import math
+import struct
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from operator import itemgetter
+from typing import cast
 
 from ...common.features import COLUMNS, KEYWORDS, PAIR, TERMS
-from .hashing import chain
-from .lexicon import Lexicon, Records
+from .lexicon import Stem
+
+_MOST_COUNTED = 255
+_CANDIDATES = 2 * TERMS
+_DAMPED = [0.0] + [1 + math.log(count) for count in range(1, _MOST_COUNTED + 1)]
+_ODD = 0x9E3779B1
 
 
-def keywords(records: Records, lexicon: Lexicon) -> tuple[dict[str, int], list[str]]:
-    records = records[records["entry"] >= 0]
-    _, first, counts = np.unique(records["hash"], return_index=True, return_counts=True)
-    ranked = sorted(
-        zip(
-            (-counts).tolist(),
-            [lexicon.stems[e] for e in records["entry"][first].tolist()],
-            records["entry"][first].tolist(),
-            strict=True,
-        )
-    )[:KEYWORDS]
-    return {stem: -count for count, stem, _ in ranked}, [lexicon.words[entry] for *_, entry in ranked]
+def keywords(counts: Counter[Stem]) -> tuple[dict[str, int], list[str]]:
+    """The commonest stems with their counts, ties going to the alphabetically first, and a word for each."""
+    least = sorted(counts.values())[-KEYWORDS] if len(counts) > KEYWORDS else 0
+    ranked = sorted([(-count, str(stem), stem.word) for stem, count in counts.items() if count >= least])[:KEYWORDS]
+    return {stem: -count for count, stem, _ in ranked}, [word for _, _, word in ranked]
 
 
-def terms(records: Records, lexicon: Lexicon) -> tuple[bytes, bytes, list[str]]:
-    at = np.flatnonzero(records["entry"] >= 0)
-    left = at[:-1][np.diff(at) == 1]
-    hashes = records["hash"]
-    values = np.concatenate([hashes[at] >> 33, chain(hashes[left], hashes[left + 1]) >> 33 | PAIR]).astype("<u4")
-    _, first, counts = np.unique(values % COLUMNS, return_index=True, return_counts=True)
-    best = np.lexsort((first, -counts))[:TERMS]
-    places = np.concatenate([at, left])[first[best]].tolist()
-    entries = records["entry"].tolist()
-    words = [
-        " ".join(lexicon.words[entry] for entry in entries[place : place + 1 + (value >= PAIR)])
-        for place, value in zip(places, values[first[best]].tolist(), strict=True)
-    ]
-    return values[first[best]].tobytes(), counts[best].clip(max=255).astype(np.uint8).tobytes(), words
+def count_pairs(stems: Sequence[Stem | None]) -> Counter[tuple[Stem, Stem]]:
+    """How often each stem directly follows another."""
+    return Counter(cast("Iterable[tuple[Stem, Stem]]", filter(all, pairwise(stems))))
+
+
+def terms(stems: Counter[Stem], pairs: Counter[tuple[Stem, Stem]]) -> tuple[bytes, bytes, list[str]]:
+    """The hashes, counts and words of the terms that say most: those that are both frequent and specific."""
+    candidates = sorted([*stems.items(), *pairs.items()], key=itemgetter(1), reverse=True)[:_CANDIDATES]
+    scored = []
+    for term, count in candidates:
+        if count > _MOST_COUNTED:
+            count = _MOST_COUNTED
+        if isinstance(term, Stem):
+            scored.append((_DAMPED[count] * term.specificity, term.code % PAIR, count, term.word))
+        elif term[0] != term[1]:
+            first, second = term
+            code = (first.code * _ODD + second.code) % PAIR + PAIR
+            specificity = min(first.specificity, second.specificity)
+            scored.append((_DAMPED[count] * specificity, code, count, f"{first.word} {second.word}"))
+    if not scored:
+        return b"", b"", []
+    scored.sort(key=itemgetter(0), reverse=True)
+    by_column = {
+        entry[1] % COLUMNS: entry for entry in reversed(scored[:TERMS])
+    }  # Of two that clash, the better stays.
+    _, codes, counts, words = zip(*reversed(by_column.values()), strict=True)
+    return struct.pack(f"<{len(codes)}I", *codes), bytes(counts), list(words)

@@ -3,84 +3,94 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import pairwise
 
 import regex
 
 from .snowball import STEMMERS, stemmer
-from .stopwords import stop_words
+from .stopwords import is_stop_word
 
 LONGEST_WORD = 48
 """Anything longer is an identifier or encoded data, and is never a keyword."""
 
+Piece = tuple[str, str]
+"""A word as it is shown, and as it is stemmed. A number or a particle has only the first, and punctuation neither."""
+
+_BREAK: Piece = ("", "")
 _PIECE = regex.compile(
     r"""(?V1x)
-      (?P<paired> \p{Han}+ | [\p{Thai}--\p{N}]+ )
+      (?P<filler> \p{Hiragana}+ | [A-Za-z]{1,6}[nN]['’][tT]\b | https?://[!-~]+
+                | \p{Han}[\p{Hiragana}--[はがをのにともでや]] )  # One kanji and an inflection: a common verb.
+    | (?P<word> [A-Za-z](?:\+\+|\#(?!\w)) | [[\p{L}\p{N}\p{M}]--[\p{Han}\p{Thai}\p{Katakana}\p{Hiragana}ー]]+ )
+    | (?P<paired> \p{Han}+ | [\p{Thai}--\p{N}]+ )
     | (?P<katakana> [\p{Katakana}ー]+ )
-    | (?P<filler> \p{Hiragana}+ | \p{Latin}{1,6}[nN]['’][tT]\b | https?://\S+ )
-    | (?P<word> [[\p{L}\p{N}\p{M}]--[\p{Han}\p{Thai}\p{Katakana}\p{Hiragana}]]+ (?: (?<=\b[A-Za-z])(?:\+\+|\#) )? )
-    | (?P<mark> [\p{P}\p{S}--[\-‐_'’]]+ )
+    | (?P<mark> [[\p{P}\p{S}]--[\-‐_'’]]+ )
     """
 )
+_LETTER = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufeff"))
-_THAI_LETTER = regex.compile(r"\X")
 _LETTER_NAMES = ("C", "R")
-
-
-class Piece(NamedTuple):
-    """A run of text. Punctuation has neither field, and a number or a particle has no `key`."""
-
-    word: str
-    """What to show for it."""
-
-    key: str
-    """What to look up in a stop list, and to stem."""
 
 
 def pieces(text: str) -> Iterator[Piece]:
     """The words and punctuation of a text. Scripts that have no spaces are cut into overlapping pairs."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_INVISIBLE))
+        text = _normalised(text)
+    elif text.isalpha() and len(text) > 1:  # Most of what is met, and far quicker than the pattern.
+        yield _word(text)
+        return
     for match in _PIECE.finditer(text):
         run = match[0]
         match match.lastgroup:
             case "word":
-                word = run.lower()
-                yield Piece(word, word if _could_be_a_subject(run) else "")
+                is_a_part = len(run) == 1 and text[match.end() : match.end() + 1] in ("&", "-", ":")  # R&D, C:\
+                yield (run.lower(), "") if is_a_part else _word(run)
             case "paired":
-                yield from (Piece(pair, pair) for pair in _pairs(_THAI_LETTER.findall(run)))
+                yield from _pairs(run, shown="")
             case "katakana":  # A run of it is one borrowed word, which reads better than any of its pairs.
-                yield from (Piece(run if len(run) <= LONGEST_WORD else pair, pair) for pair in _pairs(list(run)))
+                yield from _pairs(run, shown=run if len(run) <= LONGEST_WORD else "")
             case "filler":
-                yield Piece(run.lower(), "")
+                yield run.lower(), ""
             case _:
-                yield Piece("", "")
+                yield _BREAK
+
+
+def stem_of(word: str, language: str) -> str:
+    """The stem of a lower-case word, or "" if it is a stop word."""
+    if not word or is_stop_word(word, language):
+        return ""
+    return stemmer(language)(word) or word
 
 
 def stems_of(word: str, language: str | None = None) -> set[str]:
     """The keywords that a typed word may be stored as, on a page in the given language or else in any."""
     if len(word) > LONGEST_WORD:
         return set()
-    return set().union(*(_stems_in(word, code) for code in ([language] if language else [*STEMMERS, "zh"])))
+    typed = word.upper() if len(word) == 1 else word
+    return set().union(*(_stems_in(typed, code) for code in ([language] if language else [*STEMMERS, "ja"])))
 
 
-def stem_of(key: str, language: str) -> str:
-    """The stem of a piece's key, or "" if it is a stop word."""
-    if not key or key in stop_words(language):
-        return ""
-    return stemmer(language)(key) or key
+@lru_cache(maxsize=8192)
+def _stems_in(text: str, language: str) -> frozenset[str]:
+    return frozenset(stem_of(word, language) for _, word in pieces(text)) - {""}
 
 
-@lru_cache(maxsize=4096)
-def _stems_in(word: str, language: str) -> frozenset[str]:
-    return frozenset(stem_of(piece.key, language) for piece in pieces(word.upper() if len(word) == 1 else word)) - {""}
+def _normalised(text: str) -> str:
+    """One spelling for accents, ligatures and wide letters. "Java™" must not become "JavaTM"."""
+    text = unicodedata.normalize("NFKC", text.translate(_INVISIBLE).replace("™", " "))
+    return text.replace("\u0e4d\u0e32", "\u0e33").replace("İ", "I")  # Thai "am" and Turkish "İ" stay one letter.
 
 
-def _could_be_a_subject(word: str) -> bool:
-    if len(word) == 1:
-        return word in _LETTER_NAMES
-    return len(word) <= LONGEST_WORD and not word.isnumeric()
+def _word(run: str) -> Piece:
+    word = run.lower()
+    could_be_a_subject = run in _LETTER_NAMES if len(run) == 1 else len(run) <= LONGEST_WORD and not run.isnumeric()
+    return word, word if could_be_a_subject else ""
 
 
-def _pairs(letters: list[str]) -> list[str]:
-    return [first + second for first, second in zip(letters, letters[1:], strict=False)] or letters
+def _pairs(run: str, shown: str) -> Iterator[Piece]:
+    """Each is followed by a break, since overlapping pairs make no phrase."""
+    letters = run if run.isalpha() else _LETTER.findall(run)
+    for pair in [first + second for first, second in pairwise(letters)] or letters:
+        if len(pair) <= LONGEST_WORD:
+            yield shown or pair, pair
+        yield _BREAK
