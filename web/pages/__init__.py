@@ -1,10 +1,18 @@
-"""The reading app: pages rendered on the server, one module for each."""
+"""The reading app: pages rendered on the server, one module for each. Importing a module adds its routes."""
 
-from flask import Blueprint
-from markupsafe import escape
+import mimetypes
 
-blueprint = Blueprint("pages", __name__)
+from flask import render_template
+
+from . import accounts, collections, downloads, profiles, reading, steer, today, transfer, tweaks  # noqa: F401
+from .frame import blueprint
+
+__all__ = ["blueprint", "show_error"]
+
+# Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
+for _type, _suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+    mimetypes.add_type(_type, _suffix)
 
 
 def show_error(message: str, status: int) -> tuple[str, int]:
-    return str(escape(message)), status
+    return render_template("error.html", message=message, status=status), status

@@ -1,0 +1,49 @@
+"""Plain lists of pages: saved, hidden, rated, and found by search."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import render_template, request, url_for
+
+from ...common.records import Page
+from . import forms
+from .cards import deck_of
+from .frame import blueprint, current_profile, library
+
+PAGE_SIZE = 20
+
+
+def _show(template: str, fetch: Callable[[int, int], list[Page]], **context: Any) -> str:
+    """One screenful from `fetch(limit, offset)`. Asking for one page too many tells whether there are more."""
+    offset = forms.whole("offset", 0)
+    pages = fetch(PAGE_SIZE + 1, offset)
+    more = None
+    if len(pages) > PAGE_SIZE:
+        more = url_for(request.endpoint or "", q=context.get("query"), offset=offset + PAGE_SIZE)
+    return render_template(template, deck=deck_of(pages[:PAGE_SIZE]), more=more, **context)
+
+
+@blueprint.get("/saved")
+def saved() -> str:
+    return _show("saved.html", lambda limit, offset: current_profile().marked("saved", limit=limit, offset=offset))
+
+
+@blueprint.get("/profile/hidden")
+def hidden() -> str:
+    return _show("hidden.html", lambda limit, offset: current_profile().marked("hidden", limit=limit, offset=offset))
+
+
+@blueprint.get("/profile/ratings")
+def ratings() -> str:
+    def fetch(limit: int, offset: int) -> list[Page]:
+        return [rating.page for rating in current_profile().ratings(limit=limit, offset=offset)]
+
+    return _show("ratings.html", fetch)
+
+
+@blueprint.get("/search")
+def search() -> str:
+    query = forms.text("q")
+    return _show(
+        "search.html", lambda limit, offset: library().pages.search(query, limit=limit, offset=offset), query=query
+    )

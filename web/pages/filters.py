@@ -1,0 +1,44 @@
+"""Wording for templates."""
+
+import re
+from datetime import UTC, datetime
+
+from .frame import blueprint
+
+_UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3600), ("minute", 60))
+
+
+@blueprint.app_template_filter()
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+@blueprint.app_template_filter()
+def relative(moment: datetime) -> str:
+    """Such as "3 days ago" or "in 2 hours"."""
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for unit, length in _UNITS:
+        if abs(seconds) >= length:
+            span = counted(round(abs(seconds) / length), unit)
+            return f"{span} ago" if seconds > 0 else f"in {span}"
+    return "just now" if seconds > 0 else "in a moment"
+
+
+@blueprint.app_template_filter()
+def long_date(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B} {moment.year}"
+
+
+@blueprint.app_template_filter()
+def percent(part: float) -> str:
+    return f"{part:.0%}"
+
+
+@blueprint.app_template_filter()
+def sentence(message: str) -> str:
+    return message[:1].upper() + message[1:]
+
+
+@blueprint.app_template_filter()
+def paragraphs(text: str) -> list[str]:
+    return [paragraph.strip("\r\n") for paragraph in re.split(r"\n[ \t\r]*\n", text) if paragraph.strip()]

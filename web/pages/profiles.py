@@ -1,0 +1,52 @@
+"""A profile's portrait and scorer, and the choice among profiles."""
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from . import forms
+from .frame import PROFILE_COOKIE, blueprint, current_profile, library, remember
+
+
+@blueprint.get("/profile")
+def portrait() -> str:
+    profile = current_profile()
+    return render_template("portrait.html", taste=profile.taste(), counts=profile.count_by_stars())
+
+
+@blueprint.get("/profile/scorer")
+def scorer() -> str:
+    profile = current_profile()
+    return render_template("scorer.html", settings=profile.settings(), evaluation=profile.evaluate())
+
+
+@blueprint.post("/profile/scorer")
+@forms.on_mistake(scorer)
+def choose_scorer() -> ResponseReturnValue:
+    settings = current_profile().configure(scorer=forms.text("scorer"), latest_three=forms.ticked("latest_three"))
+    return forms.go("scorer", f"Your lists now come from {settings.scorer}.")
+
+
+@blueprint.get("/profiles")
+def profiles() -> str:
+    mine = library().profiles
+    ratings = {name: sum(mine.get(name).count_by_stars().values()) for name in mine.names()}
+    return render_template("profiles.html", ratings=ratings)
+
+
+@blueprint.post("/profiles")
+@forms.on_mistake(profiles)
+def add_profile() -> ResponseReturnValue:
+    return remember(forms.go("today"), PROFILE_COOKIE, library().profiles.add(forms.text("name")).name)
+
+
+@blueprint.post("/profiles/switch")
+@forms.on_mistake(profiles)
+def switch_profile() -> ResponseReturnValue:
+    return remember(forms.go("today"), PROFILE_COOKIE, library().profile(forms.text("to")).name)
+
+
+@blueprint.post("/profiles/remove")
+@forms.on_mistake(profiles)
+def remove_profile() -> ResponseReturnValue:
+    library().profiles.remove(name := forms.text("remove"))
+    return forms.go("profiles", f"Deleted the profile “{name}”.")

@@ -1,0 +1,63 @@
+"""The front page: first run while the library is empty, then pages to rate, then the day's list."""
+
+from datetime import datetime
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from ...service.results import Result
+from . import forms
+from .cards import continued, deck_of, more_of
+from .frame import blueprint, current_profile, library
+from .sources import first_run
+
+_SHORTCUTS = {"Quick reads": "FO(minutes <= 5)", "Long reads": "FO(minutes >= 10)", "This week": "FO(age <= 7)"}
+
+
+@blueprint.get("/")
+def today() -> ResponseReturnValue:
+    if not library().pages.any():
+        return first_run()
+    profile, order, alone = current_profile(), forms.text("order"), forms.ticked("alone")
+    result = continued() or profile.recommend(order=order or None, saved_preference=not alone)
+    return _list(result, order, alone) if result.ready else _pages_to_rate(result)
+
+
+def _pages_to_rate(result: Result) -> str:
+    return render_template(
+        "profiling.html",
+        result=result,
+        deck=deck_of(result.items),
+        phrase=current_profile().settings().phrase,
+        progress=library().sources.progress(),
+    )
+
+
+def _list(result: Result, order: str, alone: bool) -> str:
+    saved = "" if alone else current_profile().settings().preference
+    return render_template(
+        "today.html",
+        result=result,
+        deck=deck_of(result.items, order=order),
+        order=order,
+        more=more_of(result),
+        wishes=[wish for part in (order, saved) if part for wish in library().describe_order(part)],
+        undone=library().undo_tweak(order) if order and not alone else None,
+        shortcuts=_SHORTCUTS,
+        now=datetime.now(),
+    )
+
+
+@blueprint.post("/phrase")
+@forms.on_mistake(today)
+def set_phrase() -> ResponseReturnValue:
+    current_profile().configure(phrase=forms.text("phrase"))
+    return forms.go("today")
+
+
+@blueprint.get("/offers")
+def offers() -> str:
+    """What the profiling page fetches after each rating: the progress, and the pages that would now teach most."""
+    profile = current_profile()
+    result = profile.recommend() if profile.likes_needed() else Result(ready=True, items=[])
+    return render_template("offers.html", result=result, deck=deck_of(result.items))

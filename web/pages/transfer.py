@@ -1,0 +1,47 @@
+"""Bringing history in, and taking results out."""
+
+from flask import render_template, request
+from flask.typing import ResponseReturnValue
+
+from ...service import BadInput
+from ..marks import takes_upload
+from . import forms
+from .filters import counted
+from .frame import blueprint, current_profile, library
+
+SKIPS_SHOWN = 200
+
+
+@blueprint.get("/transfer")
+def transfer() -> str:
+    secret = library().exports.feed_secret(current_profile().name)
+    return render_template("transfer.html", history=library().imports.history(), secret=secret)
+
+
+@blueprint.post("/import")
+@takes_upload
+@forms.on_mistake(transfer)
+def import_file() -> ResponseReturnValue:
+    upload = request.files.get("file")
+    if not upload or not upload.filename:
+        raise BadInput("Choose a file to import")
+    report = library().imports.add(upload.stream, profile=current_profile().name, name=upload.filename)
+    return render_template("report.html", report=report, name=upload.filename, skips=report.skipped[:SKIPS_SHOWN])
+
+
+@blueprint.post("/import/undo")
+@forms.on_mistake(transfer)
+def undo_import() -> ResponseReturnValue:
+    undone = library().imports.undo(forms.whole("import"))
+    taken = counted(undone.pages, "page"), counted(undone.ratings, "rating"), counted(undone.sources, "source")
+    return forms.go("transfer", "Took back {}, {} and {}.".format(*taken))
+
+
+@blueprint.post("/transfer/feed")
+def change_feed() -> ResponseReturnValue:
+    exports, profile = library().exports, current_profile().name
+    if forms.ticked("revoke"):
+        exports.revoke_feed_secret(profile)
+    else:
+        exports.make_feed_secret(profile)
+    return forms.go("transfer", _anchor="feed")

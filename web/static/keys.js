@@ -1,0 +1,82 @@
+// The keyboard. Each key presses a control that is on the page, so a key can do nothing that a click cannot.
+
+const CARD_CONTROLS = {
+  0: ".unrate",
+  s: '[name="saved"]',
+  h: '[name="hidden"]',
+  o: "h2 a",
+  v: ".site",
+  t: ".menu > summary",
+  ...Object.fromEntries([1, 2, 3, 4, 5].map((stars) => [stars, `.stars [value="${stars}"]`])),
+};
+let previousKey = "";
+
+const cards = () => [...document.querySelectorAll(".card")];
+const inView = (card) => card.getBoundingClientRect().bottom > 120 && card.getBoundingClientRect().top < innerHeight;
+
+/** The card that has the focus, while it is on the screen. */
+function focusedCard() {
+  const card = document.activeElement.closest(".card");
+  return card && inView(card) ? card : null;
+}
+
+function select(card) {
+  document.querySelector(".card.current")?.classList.remove("current");
+  card.classList.add("current");
+  card.focus({ preventScroll: true });
+}
+
+function move(step) {
+  const all = cards();
+  const from = focusedCard();
+  const to = from ? all[all.indexOf(from) + step] : (all.find(inView) ?? all[0]);
+  if (to) {
+    select(to);
+    to.scrollIntoView({ block: "nearest" });
+  } else if (step > 0) document.querySelector("[data-more]")?.click();
+}
+
+function pressOnCard(key) {
+  const reading = document.querySelector(".reading");
+  const card = reading ?? focusedCard() ?? cards().find(inView);
+  const control = card?.querySelector(CARD_CONTROLS[key]);
+  if (!control) return;
+  if (!reading) select(card);
+  if (key === "t") control.focus();
+  control.click();
+}
+
+function closeMenu() {
+  const menu = document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.firstElementChild.focus();
+}
+
+function press(key, target) {
+  const link = document.querySelector(`[data-key="${CSS.escape(previousKey === "g" ? `g ${key}` : key)}"]`);
+  if (link) link.click();
+  else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
+  else if (key === "Enter" && target.matches(".card")) pressOnCard("o");
+  else if (key in CARD_CONTROLS) pressOnCard(key);
+  else return false;
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") return closeMenu();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog")) return;
+  if (press(event.key, event.target)) event.preventDefault();
+  previousKey = event.key;
+});
+
+document.addEventListener("focusout", ({ target, relatedTarget }) => {
+  const card = target.closest?.(".card");
+  if (card && !card.contains(relatedTarget)) card.classList.remove("current");
+});
+
+const help = document.querySelector('[data-key="?"]');
+if (help) {
+  help.hidden = false;
+  help.addEventListener("click", () => document.querySelector(".keys").showModal());
+}
