@@ -14,8 +14,8 @@ LIKES_GROUPED = 120
 """With more likes than this, the latest half of this number and an even spread of the rest stand for them all."""
 
 _DISLIKES_USED = 40
-_DENSE_BOOST = 2.0
-_TOGETHER = 0.03
+_TOGETHER = 0.04
+"""The mean similarity between two groups of likes from which they are one interest."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _sample(likes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _grouped(likes: Vectors) -> np.ndarray:
     """Average-linkage clusters, as a 0-or-1 column each. Unrelated ones merge only while there are too many."""
     count = len(likes)
-    linkage = similarities(likes, likes) + _DENSE_BOOST * likes.dense @ likes.dense.T
+    linkage = similarities(likes, likes)
     np.fill_diagonal(linkage, -np.inf)
     sizes, labels = [1] * count, np.arange(count)
     for remaining in range(count, 1, -1):

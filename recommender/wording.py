@@ -8,7 +8,7 @@ _LENGTHS = {"<": "under {}", "<=": "{} or less", ">": "over {}", ">=": "{} or mo
 _AGES = {"<": "under {} old", "<=": "at most {} old", ">": "over {} old", ">=": "at least {} old"}
 _PLACES = {"site": "from {}", "source": "from {}", "language": "in {}"}
 _MORE = {"minutes": ("longer", "shorter"), "age": ("older", "newer"), "score": ("best match", "worst match")}
-_LANGUAGES = {
+LANGUAGES = {
     "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
     "fi": "Finnish", "fr": "French", "hi": "Hindi", "hu": "Hungarian", "it": "Italian", "ja": "Japanese",
     "ko": "Korean", "nl": "Dutch", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian",
@@ -28,7 +28,7 @@ def in_words(node: Node, title_of: Callable[[str], str]) -> str:
                 return _AGES[op].format(_span(days))
             case Compare(name, "==" | "in" | "!=" as op, values) if name in _PLACES:
                 listed = map(str, values if isinstance(values, tuple) else [values])
-                named = " or ".join(_LANGUAGES.get(one, one) if name == "language" else one for one in listed)
+                named = " or ".join(LANGUAGES.get(one, one) if name == "language" else one for one in listed)
                 return "not " * (op == "!=") + _PLACES[name].format(named)
             case Not(Compare(name, "in") as choice) if name in _PLACES:
                 return f"not {wording(choice)}"

@@ -123,7 +123,7 @@ class Library:
         return preferences.tweak(self._context, page, how, value, order)
 
     def undo_tweak(self, order: str) -> str:
-        """The expression without its latest tweak; empty when nothing is left."""
+        """The expression without its latest wish, still about the latest page; empty when nothing is left."""
         from . import preferences
 
         return preferences.undo(order)
