@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from ..common.dates import iso
 from ..common.errors import BadInput, Forbidden, NotFound, StoreError, TooLarge
 from ..common.records import OWNER
 from ..store import accounts
@@ -18,6 +19,7 @@ from .context import Context
 
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_LENGTH = 1024
+HASH_METHOD = "scrypt:32768:8:3"
 MAX_TOKENS = 100
 SESSION_IDLE_LIMIT = 90 * 86_400
 """Seconds without use after which a session ends."""
@@ -48,7 +50,8 @@ class Token:
     used: datetime | None
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "created": self.created.isoformat(), "used": self.used and self.used.isoformat()}
+        created, used = (when and iso(int(when.timestamp())) for when in (self.created, self.used))
+        return {"name": self.name, "created": created, "used": used}
 
 
 class Accounts:
@@ -200,11 +203,11 @@ def _hash_of(password: str) -> str:
 
     if len(password) < MIN_PASSWORD_LENGTH:
         raise BadInput(f"A password needs at least {MIN_PASSWORD_LENGTH} characters")
-    return generate_password_hash(_as_hashed(password), "scrypt")
+    return generate_password_hash(_as_hashed(password), HASH_METHOD)
 
 
 def _matches(password_hash: str | None, password: str) -> bool:
     """With no hash this takes as long as with one, so that the time does not tell which names exist."""
     from werkzeug.security import check_password_hash
 
-    return check_password_hash(password_hash or "scrypt$none$", _as_hashed(password))
+    return check_password_hash(password_hash or f"{HASH_METHOD}$none$", _as_hashed(password))

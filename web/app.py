@@ -14,15 +14,18 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
 from ..common.errors import BadInput, LikelierError
+from ..profile.formats.streams import MAX_FILE_BYTES, MB
 from ..service import Library
-from . import api, failures, guards, sessions
+from . import api, failures, guards, pages, sessions
 from .marks import is_marked, public, takes_upload
+from .outlets import outlets
 from .throttle import Throttle
 
-MAX_BODY = 4 * 2**20
+MAX_BODY = 4 * MB
 """Bytes in a JSON or form body."""
 
-MAX_UPLOAD = 201 * 2**20
+MAX_UPLOAD = MAX_FILE_BYTES + MB // 10
+"""Bytes in a file to import, with room for the form around it."""
 
 _STATIC = Path(__file__).with_name("static")
 _HEADERS = {
@@ -50,6 +53,7 @@ def create_app(library: Library, *, permit_private: bool = False) -> Flask:
     app.config.update(
         PERMIT_PRIVATE=permit_private,
         MAX_CONTENT_LENGTH=MAX_BODY,
+        MAX_FORM_MEMORY_SIZE=MAX_BODY,
         SEND_FILE_MAX_AGE_DEFAULT=365 * 86_400,
         # Flask's own session carries only flashed messages, so its key need not outlive the process.
         SECRET_KEY=secrets.token_bytes(32),
@@ -66,13 +70,8 @@ def create_app(library: Library, *, permit_private: bool = False) -> Flask:
     app.register_error_handler(LikelierError, failures.answer_error)
     app.register_error_handler(HTTPException, failures.answer_http_error)
     public(app.view_functions["static"])
-    app.register_blueprint(api.blueprint)
-    from importlib import import_module
-    from importlib.util import find_spec
-
-    for module, name in (("pages", "blueprint"), ("outlets", "outlets")):
-        if find_spec(f"{__package__}.{module}") and hasattr(found := import_module(f".{module}", __package__), name):
-            app.register_blueprint(getattr(found, name))
+    for blueprint in api.blueprint, pages.blueprint, outlets:
+        app.register_blueprint(blueprint)
     return app
 
 

@@ -30,7 +30,7 @@ def answer_http_error(error: HTTPException) -> Response:
     message = {
         404: "There is nothing at this address",
         405: f"This address does not take {request.method[:20]}",
-        413: f"The request is too large; the most that this address takes is {size(request.max_content_length or 0)}",
+        413: too_large(request.max_content_length or 0),
         500: "Likelier failed to answer; the cause is in the server's log",
     }.get(status, error.description or error.name)
     response = _failure(message, status)
@@ -38,13 +38,13 @@ def answer_http_error(error: HTTPException) -> Response:
     return response
 
 
-def size(length: int) -> str:
-    return f"{length / 2**20:,.0f} MB"
+def too_large(limit: int) -> str:
+    return f"The request is too large; the limit is {limit // 10**6} MB"
 
 
 def _failure(message: str, status: int) -> Response:
     if wants_json():
         return make_response(jsonify(message=message), status)
-    from .pages import show_error
+    from .pages import show_error  # The pages import this module.
 
     return make_response(show_error(message, status))

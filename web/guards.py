@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from flask import request
+from flask import current_app, request
 
 from ..common.errors import Forbidden
 
@@ -68,6 +68,12 @@ def _is_cross_origin(environ: Mapping[str, Any]) -> bool:
     # Browsers leave Sec-Fetch-Site out over plain HTTP, except to localhost.
     sender = environ.get("HTTP_ORIGIN", environ.get("HTTP_REFERER"))
     return sender is not None and sender.lower().split("/")[2:3] != [request.host.lower()]
+
+
+def require_private_permitted() -> None:
+    """Whoever can reach the web app must not be able to aim the crawler at the server's own network."""
+    if not current_app.config["PERMIT_PRIVATE"]:
+        raise Forbidden("A private address can be allowed here only if the server was started with --permit-private")
 
 
 def client_address() -> str:

@@ -76,6 +76,12 @@ def related(query: RelatedList) -> dict[str, Any]:
     return library().related(query.url, limit=query.limit, order=query.order).to_json()
 
 
+@route("GET", "/profiles/<name>/related", shapes.Result)
+def related_for_profile(name: ProfileName, query: RelatedList) -> dict[str, Any]:
+    """The pages most like one page, without those that a profile has muted or hidden."""
+    return library().profile(name).related(query.url, limit=query.limit, order=query.order).to_json()
+
+
 @route("POST", "/tweaks", shapes.Preference)
 def tweak(body: Tweak) -> shapes.Preference:
     """The expression for "like this page, but ...".

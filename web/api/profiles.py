@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from ...service.profiles import LIKES_NEEDED, Profile
+from ...service.profiles import Profile
 from . import shapes
 from .fields import Body, ProfileName, Scorer
 from .routing import library, route
@@ -93,5 +93,5 @@ def evaluate(name: ProfileName) -> dict[str, Any]:
 
 def _summary(profile: Profile) -> dict[str, Any]:
     likes, ratings = profile.likes(), sum(profile.count_by_stars().values())
-    progress = {"name": profile.name, "ready": likes >= LIKES_NEEDED, "likes": likes, "ratings": ratings}
+    progress = {"name": profile.name, "ready": not profile.likes_needed(), "likes": likes, "ratings": ratings}
     return progress | dataclasses.asdict(profile.settings())

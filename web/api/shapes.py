@@ -134,3 +134,75 @@ class Evaluation(TypedDict):
     dislikes: int
     scorers: Annotated[list[Accuracy], said("Empty when there are too few ratings to tell.")]
     verdict: str
+
+
+class Skip(TypedDict):
+    row: int
+    reason: str
+
+
+class Report(TypedDict):
+    """What became of each row of a file."""
+
+    format: str
+    read: int
+    added: int
+    known: int
+    skipped: list[Skip]
+    id: Annotated[int | None, said("For undoing it; null when nothing was added.")]
+
+
+class PastImport(TypedDict):
+    id: int
+    name: str
+    format: str
+    imported_at: Moment
+    added: int
+    known: int
+    skipped: int
+
+
+class Undone(TypedDict):
+    """How many of each were taken back."""
+
+    pages: int
+    ratings: int
+    sources: int
+
+
+class Source(TypedDict):
+    """An option is null where the default applies."""
+
+    id: int
+    url: str
+    title: str | None
+    kind: Annotated[Literal["feed", "sitemap", "site", "page"] | None, said("Null until it has been read.")]
+    next_crawl: Annotated[Moment | None, said("Null while it is paused.")]
+    last_success: Moment | None
+    error: str | None
+    pages: int
+    rated: Annotated[int, said("How many of its pages you have rated.")]
+    liked: int
+    problems: Annotated[int, said("How many of its addresses gave no page.")]
+    paused: bool
+    depth: int | None
+    max_pages: int | None
+    delay: float | None
+    schedule: str | None
+    predetermined: bool
+    allow_private: bool
+
+
+class Removed(TypedDict):
+    pages: Annotated[int, said("How many pages went with it.")]
+
+
+class Problem(TypedDict):
+    url: str
+    reason: str
+
+
+class Progress(TypedDict):
+    running: Annotated[bool, said("Whether any process is crawling.")]
+    done: Annotated[int, said("How many addresses it has dealt with.")]
+    waiting: Annotated[int, said("How many are still to fetch.")]
