@@ -1,42 +1,64 @@
+"""One page, read from one parse."""
+
 from dataclasses import dataclass
-from ada_url import join_url
-from selectolax.lexbor import LexborHTMLParser
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from .content import find_content
+from .kind import Kind, kind_of
+from .links import Resolver, declared_links, page_links
+from .metadata import Metadata
+from .outline import Outline, render
+from .parsing import parse
+from .title import page_title
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Document:
+    """What a page says. Addresses are absolute, http(s), and without fragments."""
+
     title: str
-    text: str
-    language: str | None = None
-    published: int | None = None
-    kind: str = "article"
+    text: str  # the main text, with a blank line between paragraphs
+    language: str | None = None  # as declared
+    published: int | None = None  # in epoch seconds, as declared: it may lie in the future
+    kind: Kind = "article"
     canonical: str | None = None
-    refresh: str | None = None
-    links: tuple[str, ...] = ()
+    refresh: str | None = None  # where a meta refresh leads
+    links: tuple[str, ...] = ()  # those of the main text first; none that is marked nofollow
     feeds: tuple[str, ...] = ()
     noindex: bool = False
     nofollow: bool = False
 
 
-def _addresses(tree: LexborHTMLParser, selector: str, url: str) -> tuple[str, ...]:
-    found = {}
-    for node in tree.css(selector):
-        try:
-            found[join_url(url, node.attrs.sget("href")).partition("#")[0]] = None
-        except ValueError:
-            continue
-    return tuple(address for address in found if address.startswith(("http:", "https:")))
-
-
 def read_html(html: str, url: str, *, links: bool = True) -> Document:
-    tree = LexborHTMLParser(html)
-    title = tree.css_first("title")
-    found = _addresses(tree, "a[href]:not([rel~=nofollow])", url) if links else ()
-    feeds = _addresses(tree, "link[type*=rss], link[type*=atom], link[type*='feed+json']", url)
-    tree.strip_tags(["script", "style", "nav", "footer", "aside"])
-    text = "\n\n".join(" ".join(node.text().split()) for node in tree.css("p"))
-    return Document(title.text().strip() if title else "", text, links=found, feeds=feeds)
+    """Read the page whose final address is `url`. Raise TooLarge for one past a limit."""
+    tree = parse(html)
+    outline = Outline(_body(tree), prune=True)
+    content = find_content(outline, url)
+    metadata = Metadata(tree)
+    resolver = Resolver(tree, url)
+    title = page_title(tree, metadata.tags, outline.blocks, url)
+    canonical, feeds = declared_links(tree, resolver)
+    return Document(
+        title=title,
+        text=render(content.blocks or content.region or Outline(_body(tree), prune=False).blocks),
+        language=metadata.language(),
+        published=metadata.published(url),
+        kind=kind_of(tree, content, title, url),
+        canonical=canonical,
+        refresh=resolver.resolve(metadata.refresh()),
+        links=page_links(tree, content.root.node, resolver) if links else (),
+        feeds=feeds,
+        noindex=metadata.forbids("noindex"),
+        nofollow=metadata.forbids("nofollow"),
+    )
 
 
 def fragment_text(html: str) -> str:
-    return " ".join(LexborHTMLParser(html).text().split())
+    """Return all the text of a feed summary or other fragment. Raise TooLarge for one past a limit."""
+    return render(Outline(_body(parse(html)), prune=False).blocks)
+
+
+def _body(tree: LexborHTMLParser) -> LexborNode:
+    """Return the body, or the root of a frameset, which has none."""
+    return tree.body or tree.tags("html")[0]

@@ -1,0 +1,155 @@
+"""Dropping what surrounds the content: by its label, by its shape and by its wording."""
+
+from collections import defaultdict
+
+from .labels import (
+    COMMENTS,
+    CONTENT,
+    DOUBTFUL,
+    FURNITURE,
+    HIDDEN,
+    LANDMARK,
+    LEAD,
+    MAIN,
+    OVERLAY,
+    PANEL,
+    labelling_names,
+)
+from .outline import CELLS, HEADINGS, PREFORMATTED, Box
+from .phrases import CLOSING_HEADING, FURNITURE_LINE
+from .selection import SENTENCE, Selection
+
+_SHORT_POST = 200
+
+
+def drop_labelled(page: Selection, *, forum: bool) -> bool:
+    """Drop the boxes labelled as furniture. Return whether the comments are the content, as on a forum."""
+    spared, anchors = _around_content(page)
+    labelled = [box for box in page.boxes if box.label >= FURNITURE and box not in spared]
+    _drop_minor(page, [box for box in labelled if box.label & (OVERLAY | LANDMARK)], 0.85, anchors)
+    comments = [box for box in labelled if box.label & COMMENTS]
+    if comments and not forum:
+        forum = not anchors and _are_a_thread(page, comments)
+        if not forum:
+            page.drop_boxes(comments)
+    _drop_minor(page, [box for box in labelled if box.label & FURNITURE], 0.6, anchors)
+    _drop_minor(page, [box for box in labelled if box.label & HIDDEN and not _is_folded(box)], 0.8, [])
+    return forum
+
+
+def drop_inserts(page: Selection, body: Box) -> None:
+    """Drop the doubtful boxes that interrupt an article's run of paragraphs."""
+    doubtful = [box for box in page.boxes if box.label & DOUBTFUL and not box.label & LEAD and body.holds(box)]
+    _drop_minor(page, doubtful, 0.2 * page.weight(body) / (page.total or 1), [])
+
+
+def drop_teasers(page: Selection) -> None:
+    """Drop rows of cards that advertise other pages, unless they are a good part of the prose."""
+    rows = defaultdict(list)
+    for box in page.boxes:
+        if 2 <= box.end - box.start <= 8 and page.weight(box) < 600:
+            for block in page.blocks[box.start : min(box.end, box.start + 3)]:
+                if block.linked > 0.9 and (block.size > 25 or block.box.tag in HEADINGS):
+                    rows[box.parent].append(box)
+                    break
+    cards = [box for row in rows.values() if len(row) >= 3 for box in row]
+    if sum(map(page.weight, cards)) < 0.15 * page.total:
+        page.drop_boxes(cards)
+
+
+def drop_stock_phrases(page: Selection, *, forum: bool) -> None:
+    """Drop lines such as "Share" and "Tags: ...", and the sections that "Related posts" and the like begin."""
+    for index, block in enumerate(page.blocks):
+        tag = block.box.tag
+        if block.size < 200 and page.kept[index] and tag not in CELLS and tag not in PREFORMATTED:
+            line = block.text.lower()
+            if block.size < 100 and tag != "li" and CLOSING_HEADING.fullmatch(line):
+                if forum or not _drop_section(page, index):
+                    page.kept[index] = tag in HEADINGS and not forum
+            elif FURNITURE_LINE.match(line):
+                page.kept[index] = False
+    page.recount()
+
+
+def _drop_section(page: Selection, index: int) -> bool:
+    """Drop a heading and the rest of its box, if the article has been and little else follows."""
+    heading = box = page.blocks[index].box
+    while box.parent and box.end <= index + 1:
+        box = box.parent
+    if page.between(0, index) < 0.5 * page.total:
+        return False
+    end = index + 1
+    while end < box.end and not _outranks(page, end, heading):
+        end += 1
+    if page.between(end, box.end) > 0.2 * page.total:
+        return False
+    page.drop(index, end)
+    return True
+
+
+def _outranks(page: Selection, index: int, heading: Box) -> bool:
+    block = page.blocks[index]
+    if block.box.tag not in HEADINGS or block.linked > 0.5:
+        return (
+            heading.tag not in HEADINGS
+            and block.box.tag == heading.tag
+            and block.text == page.blocks[heading.start].text
+        )
+    return heading.tag not in HEADINGS or block.box.tag <= heading.tag
+
+
+def _around_content(page: Selection) -> tuple[set[Box], list[Box]]:
+    """Return the boxes that wrap the marked content, whatever their names, and the marked content itself."""
+    anchors = [
+        box for box in page.boxes if (box.label & (CONTENT | MAIN) or box.tag == "article") and _is_anchor(page, box)
+    ]
+    spared = set()
+    for anchor in anchors:
+        box = anchor
+        while box and box not in spared:
+            spared.add(box)
+            box = box.parent
+    return spared, anchors
+
+
+def _is_anchor(page: Selection, box: Box) -> bool:
+    weight = page.weight(box)
+    if box.label & CONTENT and weight >= 0.2 * page.total:
+        return True
+    opening = page.blocks[box.start : min(box.end, box.start + 4)]
+    return weight >= SENTENCE and (bool(box.label & MAIN) or any(block.box.tag == "h1" for block in opening))
+
+
+def _drop_minor(page: Selection, boxes: list[Box], share: float, anchors: list[Box]) -> None:
+    """Drop boxes, but not those of one class that together hold `share` of the prose: their name misleads.
+
+    Where the page marks its content, only boxes inside that are given this benefit of the doubt.
+    """
+    classes = defaultdict(list)
+    for box in boxes:
+        classes[box.tag, labelling_names(box.node)].append(box)
+    page.drop_boxes(
+        [
+            box
+            for alike in classes.values()
+            if sum(map(page.weight, alike)) < share * page.total
+            or (anchors and not any(anchor.holds(alike[0]) for anchor in anchors))
+            for box in alike
+        ]
+    )
+
+
+def _are_a_thread(page: Selection, comments: list[Box]) -> bool:
+    """Say whether the comments hold most of the prose, with no post before them."""
+    largest = max(map(page.weight, comments))
+    first = min(box.start for box in comments if page.weight(box) >= 0.1 * largest)
+    return (
+        page.between(0, first) < _SHORT_POST
+        and len(comments) > 1
+        and sum(map(page.weight, comments)) > 0.5 * page.total
+    )
+
+
+def _is_folded(box: Box) -> bool:
+    parent = box.parent or box
+    return bool((box.label | parent.label | (parent.parent or parent).label) & PANEL)

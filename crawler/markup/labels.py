@@ -1,0 +1,135 @@
+"""What an element's tag, class, id and role say about its purpose."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+# Labels are bit flags in a plain int, because they are tested for every element and enum.Flag is slow.
+CONTENT = 1  # the body of a post or article
+MAIN = 2  # the page's main area
+LEAD = 4  # an opening summary, which often stands apart from the body
+PANEL = 8  # a tab or folded section: hidden, but there to be read
+CONTENTS = 16  # a table of contents
+DOUBTFUL = 32  # often furniture, but page builders give these names to content too
+FURNITURE = 64  # around the content: menus, sharing, adverts, bylines
+COMMENTS = 128
+OVERLAY = 256  # consent notices and dialogs
+HIDDEN = 512
+LANDMARK = 1024  # furniture by its tag or role, which is surer than a name
+UNWANTED = FURNITURE | COMMENTS | OVERLAY | HIDDEN | LANDMARK
+
+# A word with a star also matches longer words that begin with it.
+_WORDS = {
+    LEAD: "lead intro standfirst lede excerpt summary abstract vorspann anreisser einleitung introtext teasertext chapo",
+    CONTENTS: "toc toctree",
+    PANEL: "accordion* akkordeon collaps* expand* faq faqs panel pane tab tabs toggle answer",
+    DOUBTFUL: """
+        widget* header banner cta aside side date datum categories gallery galerie slideshow teaser* more follow next
+        prev previous actions tools search suche filter filters facets button btn buttons tooltip dropdown latest recent
+        """,
+    FURNITURE: """
+        nav navi navbar navigation* subnav* topnav sidenav mainnav* metanav* menu menue submenu megamenu mainmenu
+        breadcrumb* brotkrume* rootline footer* fusszeile sidebar* sphinxsidebar seitenleiste marginal* masthead topbar
+        toolbar skip skiplink* pagination pager paging pagenav* prevnext docnav
+        share shares sharing sharedaddy sharebar sharethis shariff addthis addtoany social* sociable teilen
+        related* recommended recommendations similar popular trending yarpp crp outbrain taboola recirc* morestories
+        readmore newsletter* subscribe signup optin mailchimp
+        ad ads advert* adsense adslot sponsor sponsored promo werbung anzeige dfp
+        author* autor autoren* byline bio dateline timestamp meta metadata postmeta* postinfo
+        tags taglist tagcloud schlagw* keywords copyright disclaimer* disclosure* caption bildunterschrift credit credits
+        login searchform feedback print rating votes reactions likes signature
+        """,
+    COMMENTS: "comment comments commentlist commentform commentaire* kommentar* disqus respond trackback* pingback*",
+    OVERLAY: "cookie* consent gdpr cmplz onetrust borlabs* cybot* usercentrics modal popup dialog drawer offcanvas",
+}
+_LABELS = {word: label for label, words in _WORDS.items() for word in words.split()}
+_STEM = re.compile("|".join(word[:-1] for word in _LABELS if word.endswith("*")))
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CONTENT = re.compile(
+    r"(?:^|[-_])(?:article|artikel|entry|post|story|blog|news)[-_]*(?:body|content|text|entry)$", re.I
+)
+# Names that give a subject, a state or a style, and the wrappers that page builders put around everything.
+_NOT_A_PURPOSE = re.compile(
+    r"^(?:tag|category|author|format|type|status|topic|product_cat|product_tag)-"
+    r"(?!(?:box|bio|info|list|links?|card|desc\w*|details|profile|name|section|wrap\w*|container|cloud|meta)\b)"
+    r"|(?:^|[-_])(?:has|with|no|not|without|is|and)[-_]|[:\[]|^hs_cos_wrapper"
+)
+_HIDDEN_NAMES = frozenset(
+    """hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only element-invisible
+    invisible unsichtbar headerlink mw-editsection noprint robots-nocontent w-condition-invisible""".split()
+)
+_SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
+
+_TAGS = {
+    **dict.fromkeys(("nav", "footer", "aside", "search"), LANDMARK),
+    **dict.fromkeys(("figcaption", "button", "label", "noscript"), FURNITURE),
+    **dict.fromkeys(("header", "form", "time"), DOUBTFUL),
+    "dialog": OVERLAY,
+    "main": MAIN,
+}
+_ROLES = {
+    **dict.fromkeys(("navigation", "contentinfo", "complementary", "banner", "search", "menu", "menubar"), LANDMARK),
+    **dict.fromkeys(("toolbar", "tooltip"), FURNITURE),
+    **dict.fromkeys(("dialog", "alertdialog"), OVERLAY),
+    **dict.fromkeys(("tabpanel", "region"), PANEL),
+    "main": MAIN,
+}
+# The id of one of these is a link target made from its words, such as "cookie-objects".
+_NAMED_BY_SUBJECT = frozenset(("section", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "span", "a"))
+
+
+def label_of(node: LexborNode, tag: str) -> int:
+    """Return every label that the element earns."""
+    label = _TAGS.get(tag, 0)
+    attributes = node.attributes
+    if not attributes:
+        return label
+    if names := attributes.get("class"):
+        label |= _label_of_names(names)
+        if len(attributes) == 1:
+            return label
+    if (name := attributes.get("id")) and (
+        name == "comments" or (tag not in _NAMED_BY_SUBJECT and name.count("-") < 3)
+    ):
+        label |= _label_of_name(name)
+    if role := attributes.get("role"):
+        label |= _ROLES.get(role, 0)
+    if attributes.get("itemprop") == "articleBody":
+        label |= CONTENT
+    if "hidden" in attributes or ((style := attributes.get("style")) and _HIDING_STYLE.search(style)):
+        label |= HIDDEN
+    return label
+
+
+def labelling_names(node: LexborNode) -> tuple[str, ...]:
+    """Return those of an element's class names that earn it a label."""
+    return tuple(filter(_label_of_name, node.attrs.sget("class").split()))
+
+
+@lru_cache(maxsize=8192)
+def _label_of_names(names: str) -> int:
+    label = 0
+    for name in names.split():
+        label |= _label_of_name(name)
+    return label & ~HIDDEN if label & HIDDEN and _SHOWN_WHEN_WIDE.search(names) else label
+
+
+@lru_cache(maxsize=16384)
+def _label_of_name(name: str) -> int:
+    if name in _HIDDEN_NAMES:
+        return HIDDEN
+    label = 0
+    for word in _WORD.findall(name.removeprefix("elementor-widget")):
+        label |= _label_of_word(word)
+    if label < DOUBTFUL and _CONTENT.search(name):
+        return CONTENT
+    return 0 if label and _NOT_A_PURPOSE.search(name) else label
+
+
+@lru_cache(maxsize=8192)
+def _label_of_word(word: str) -> int:
+    word = word.lower()
+    stem = _STEM.match(word)
+    return _LABELS[stem[0] + "*"] if stem else _LABELS.get(word, 0)

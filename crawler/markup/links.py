@@ -1,0 +1,77 @@
+"""The addresses that a page leads to."""
+
+import re
+
+from ada_url import join_url
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...common.errors import TooLarge
+
+MAX_LINKS = 50_000
+
+# Most links are a plain path, or a plain host and path, which the URL standard leaves exactly as they are.
+_PLAIN = re.compile(
+    r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+)?(?!//)(?:/(?!\.)[\w.~,+=:-]*)+(?:\?[\w.~,+=:&%/-]*)?", re.ASCII
+)
+_FEED_TYPES = frozenset(("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"))
+
+
+class Resolver:
+    """Makes a page's references absolute, against its `<base href>` and its final address."""
+
+    def __init__(self, tree: LexborHTMLParser, url: str) -> None:
+        bases = (href for base in tree.tags("base") if (href := base.attrs.get("href")))
+        self._base = _join(url, next(bases, url)) or url
+        self._origin = (_join(self._base, "/") or "")[:-1]
+
+    def resolve(self, reference: str | None) -> str | None:
+        """Return the http(s) address without its fragment, or None if it is no such address."""
+        if not reference:
+            return None
+        if self._origin and (plain := _PLAIN.fullmatch(reference)):
+            return reference if plain[1] else self._origin + reference
+        return _join(self._base, reference.partition("#")[0] or "#")
+
+
+def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) -> tuple[str, ...]:
+    """Return the distinct links that may be followed, with those of the content first."""
+    anchors = tree.css("a[href], area[href]")
+    if len(anchors) > MAX_LINKS:
+        raise TooLarge(f"The page has more than {MAX_LINKS:,} links")
+    first = content.css("a[href]") if content.tag != "body" else []
+    references = {}
+    for anchor in first + anchors:
+        attributes = anchor.attrs
+        if "rel" not in attributes or "nofollow" not in attributes.sget("rel").lower():
+            references[attributes["href"]] = None
+    if tree.body is None:
+        references.update((frame.attrs.get("src"), None) for frame in tree.tags("frame"))
+    targets = (reference for reference in references if reference and reference[0] != "#")
+    return tuple(dict.fromkeys(filter(None, map(resolver.resolve, targets))))
+
+
+def declared_links(tree: LexborHTMLParser, resolver: Resolver) -> tuple[str | None, tuple[str, ...]]:
+    """Return the page's canonical address and the feeds that it advertises."""
+    canonical, feeds = None, []
+    for link in tree.css("link[rel~=canonical i], link[rel~=alternate i][type], link[rel~=feed i]"):
+        attributes = link.attrs
+        relations = attributes.sget("rel").lower().split()
+        media_type = attributes.sget("type").partition(";")[0].strip().lower()
+        if "canonical" in relations:
+            canonical = canonical or resolver.resolve(attributes.get("href"))
+        elif "feed" in relations or media_type in _FEED_TYPES or _is_json_feed(media_type, attributes.sget("href")):
+            feeds.append(resolver.resolve(attributes.get("href")))
+    return canonical, tuple(dict.fromkeys(filter(None, feeds)))
+
+
+def _is_json_feed(media_type: str, reference: str) -> bool:
+    # JSON Feed 1.0 has no type of its own, and many sites advertise their API in the same way.
+    return media_type == "application/json" and "feed" in reference.lower() and "/wp-json/" not in reference
+
+
+def _join(base: str, reference: str) -> str | None:
+    try:
+        address = join_url(base, reference)
+    except ValueError:
+        return None
+    return address.partition("#")[0] if address.startswith(("http://", "https://")) else None

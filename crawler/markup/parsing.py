@@ -1,0 +1,143 @@
+"""Parsing HTML within limits.
+
+The standard's parsing algorithm is quadratic in the depth of nesting, in the attributes of one tag and in unclosed
+formatting tags, and lexbor cannot be interrupted. So a page is screened first, and the rare one that could be slow is
+measured tag by tag before it is parsed.
+"""
+
+import re
+from collections import Counter, defaultdict
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from ...common.errors import TooLarge
+
+MAX_CHARACTERS = 16_000_000
+MAX_TAGS = 400_000
+MAX_DEPTH = 1_000
+MAX_ATTRIBUTES = 1_000
+MAX_REOPENED = 500_000  # the parser copies each unclosed formatting tag into every later paragraph
+
+_HARMLESS_BYTES = 4_000
+_HARMLESS_TAGS = 25_000
+_HARMLESS_DEPTH = 4_000
+
+_FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
+_INLINE = _FORMATTING | {b"span", b"p"}
+_CLOSED_BY_NEXT = frozenset(b"a p li dd td option optgroup".split())
+_SAME_AS = {b"dt": b"dd", b"th": b"td"}
+_NEVER_NESTS = frozenset(
+    b"""area base body br col colgroup embed frame head hr html img input link meta param source tbody tfoot thead tr
+    track wbr""".split()
+)
+_SELF_CLOSING = frozenset(b"svg g path circle ellipse line polygon polyline rect stop use".split())
+_ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+_CROWDED_TAG = re.compile(rb"<[a-z][^\s/>]*+(?:%b){%d}" % (_ATTRIBUTE, MAX_ATTRIBUTES + 1), re.I)
+_FORMATTING_HEAD = re.compile(rb"<(?:%b)[\s/]" % b"|".join(_FORMATTING), re.I)
+_FORMATTING_TAG = re.compile(rb"%b(?:%b)*+" % (_FORMATTING_HEAD.pattern, _ATTRIBUTE), re.I)
+_TOKEN = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<(script|style)[\s>].*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*+)(?:%b)*+[\s/]*+" % _ATTRIBUTE,
+    re.I | re.S,
+)
+
+
+def parse(html: str) -> LexborHTMLParser:
+    """Parse a page, or raise TooLarge."""
+    if len(html) > MAX_CHARACTERS:
+        raise TooLarge(f"The page is longer than {MAX_CHARACTERS:,} characters")
+    data = html.removeprefix("\ufeff").encode(errors="replace")
+    if len(data) > _HARMLESS_BYTES and _could_be_slow(data):
+        _measure(data)
+    return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def too_deep() -> TooLarge:
+    return TooLarge(f"The page nests elements more than {MAX_DEPTH:,} deep")
+
+
+def _could_be_slow(data: bytes) -> bool:
+    """Screen the page with array operations, which cost a fraction of one pass by a regular expression."""
+    import numpy as np
+
+    codes = np.frombuffer(data, np.uint8)
+    starts = np.flatnonzero(codes == ord("<"))
+    if len(starts) > MAX_TAGS:
+        raise TooLarge(f"The page has more than {MAX_TAGS:,} tags")
+    if len(starts) > _HARMLESS_TAGS:
+        return True
+    heads = np.ndarray(len(data) - 7, "V8", data, strides=(1,))[starts[starts < len(data) - 7]].tobytes()
+    closing = np.frombuffer(heads, np.uint8)[1::8] == ord("/")
+    if np.cumsum(1 - 2 * closing).max(initial=0) > _HARMLESS_DEPTH:
+        return True
+    long_tags = starts[np.diff(starts, append=len(data)) > 2 * MAX_ATTRIBUTES]
+    if any(_CROWDED_TAG.match(data, start) for start in long_tags.tolist()):
+        return True
+    # Formatting tags pile up only if their attributes differ.
+    harmless = MAX_REOPENED / (len(starts) + 1)
+    return len(_FORMATTING_HEAD.findall(heads)) > harmless and len(set(_FORMATTING_TAG.findall(data))) > harmless
+
+
+def _measure(data: bytes) -> None:
+    """Follow the parser's stack of open elements closely enough to raise TooLarge where it would be slow."""
+    stack = _OpenElements()
+    formatting = _OpenFormatting()
+    for token in _TOKEN.finditer(data):
+        if not token[3]:
+            continue
+        if token.end() - token.start() > 2 * MAX_ATTRIBUTES and _CROWDED_TAG.match(token[0]):
+            raise TooLarge(f"The page has a tag with more than {MAX_ATTRIBUTES:,} attributes")
+        name, closing = token[3].lower(), bool(token[2])
+        name = _SAME_AS.get(name, name)
+        formatting.see(name, token[0], closing)
+        if closing or name in _CLOSED_BY_NEXT:
+            stack.close(name, implied=not closing)
+        if not (closing or name in _NEVER_NESTS or (name in _SELF_CLOSING and token[0].endswith(b"/"))):
+            stack.open(name)
+
+
+class _OpenElements:
+    def __init__(self) -> None:
+        self.names: list[bytes] = []
+        self.depths: defaultdict[bytes, list[int]] = defaultdict(list)
+        self.block_depths = [-1]
+
+    def open(self, name: bytes) -> None:
+        depth = len(self.names)
+        if depth >= MAX_DEPTH:
+            raise too_deep()
+        self.names.append(name)
+        self.depths[name].append(depth)
+        if name not in _INLINE:
+            self.block_depths.append(depth)
+
+    def close(self, name: bytes, *, implied: bool) -> None:
+        depths = self.depths.get(name)
+        # Only a block's own end tag reaches past another open block.
+        if not depths or ((implied or name in _INLINE) and depths[-1] < self.block_depths[-1]):
+            return
+        depth = depths[-1]
+        while len(self.names) > depth:
+            self.depths[self.names.pop()].pop()
+        while self.block_depths[-1] >= depth:
+            self.block_depths.pop()
+
+
+class _OpenFormatting:
+    def __init__(self) -> None:
+        self.tags: defaultdict[bytes, list[bytes]] = defaultdict(list)
+        self.distinct: Counter[bytes] = Counter()
+        self.reopened = 0
+
+    def see(self, name: bytes, tag: bytes, closing: bool) -> None:
+        if name not in _FORMATTING:
+            self.reopened += len(self.distinct)
+            if self.reopened > MAX_REOPENED:
+                raise TooLarge(f"The page's unclosed formatting tags would be reopened over {MAX_REOPENED:,} times")
+        elif not closing:
+            self.tags[name].append(tag)
+            self.distinct[tag] += 1
+        elif self.tags[name]:
+            opened = self.tags[name].pop()
+            self.distinct[opened] -= 1
+            if not self.distinct[opened]:
+                del self.distinct[opened]
