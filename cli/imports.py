@@ -102,6 +102,4 @@ def undo(library: Library, import_id: int | None) -> None:
             raise click.ClickException("There is no import to undo")
         import_id = history[0].id
     undone = library.imports.undo(import_id)
-    say(
-        f"Took back import {import_id}. Pages: {undone.pages:,}, ratings: {undone.ratings:,}, sources: {undone.sources}."
-    )
+    say(f"Undid import {import_id}. Pages: {undone.pages:,}, ratings: {undone.ratings:,}, sources: {undone.sources}.")

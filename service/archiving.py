@@ -1,15 +1,16 @@
 """Everything that an account has, as the lines of an export. Call inside `db.read()`."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
 
 from ..common.addresses import key_of
 from ..common.records import OWNER
 from ..profile.formats.archive import Line, MarkLine, PageLine, ProfileLine, RatingLine, SourceLine
+from ..profile.formats.entries import Options
 from ..store import exports, outlets, predetermined
 from .context import Context
 from .profiles import Profile, Profiles
-from .publishing import SOURCE_OPTIONS
 from .sources import Sources
 
 
@@ -18,8 +19,8 @@ def lines_of(context: Context) -> Iterator[Line]:
     sources = Sources(context).list() if context.account == OWNER else []
     public = set(outlets.public_sources(db))
     for source in sources:
-        options = {name: getattr(source, name) for name in (*SOURCE_OPTIONS, "paused")}
-        yield SourceLine(source.url, source.title, options, source.id in public)
+        options = Options(*(getattr(source, option.name) for option in fields(Options)))
+        yield SourceLine(source.url, source.title, options, source.paused, source.id in public)
     addresses = {source.id: source.url for source in sources}
     for page in exports.pages_of(db, context.account):
         yield PageLine(**page | {"source": addresses.get(page["source"]), "keys": _own_key_first(page)})

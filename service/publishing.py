@@ -1,20 +1,19 @@
 """The last transaction of an import, and the one that undoes it. Call these inside `db.write()`."""
 
 from collections import defaultdict
-from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import asdict, astuple, replace
 
-from ..common.errors import BadInput, NotFound
-from ..common.records import Settings
+from ..common.addresses import key_of
+from ..common.errors import BadInput
+from ..common.records import PUBLIC, Settings
 from ..profile.choices import MAX_MUTES
 from ..profile.formats.entries import Choices, Marked, Rated, Source, Vote
 from ..profile.history import weigh
-from ..store import import_ratings, imports, outlets, predetermined, profiles
+from ..store import import_ratings, imports, outlets, predetermined, profiles, sources
 from .context import Context
 from .profiles import Profile, Profiles
+from .sources import Sources
 from .staging import Staging, Tally
-
-SOURCE_OPTIONS = ("depth", "max_pages", "delay", "schedule", "predetermined", "allow_private")
 
 _IN_RATING_ORDER = ("csv", "likelier")
 _NO_PAGE = "The export lacks the page that this is about"
@@ -23,8 +22,8 @@ _NO_PAGE = "The export lacks the page that this is about"
 def publish(context: Context, staging: Staging, profile: str, format: str, trust_private: bool) -> Tally:
     db = context.db
     staging.check_still_open()
-    sources = {source.row: _add_source(context, staging, source, trust_private) for source in staging.sources}
-    imports.reveal(db, staging.id, sources)
+    source_ids = {source.row: _add_source(context, staging, source, trust_private) for source in staging.sources}
+    imports.reveal(db, staging.id, source_ids)
     for page, how in staging.predetermined.items():
         predetermined.move(db, [page], how)
     for choices in staging.profiles:
@@ -41,23 +40,23 @@ def publish(context: Context, staging: Staging, profile: str, format: str, trust
 
 
 def _add_source(context: Context, staging: Staging, source: Source, trust_private: bool) -> int | None:
-    from .sources import Sources
-
-    options = {name: value for name, value in source.options.items() if name in SOURCE_OPTIONS}
-    if not trust_private:
-        options.pop("allow_private", None)
-    sources = Sources(context)
+    """A source that is already followed keeps its own options."""
+    db = context.db
+    if known := sources.id_of(db, key_of(source.url)):
+        staging.tally.count(False)
+        return known
+    options = source.options if trust_private else replace(source.options, allow_private=False)
     try:
-        [added] = sources.add(source.url, title=source.title, **options)
+        with imports.attempt(db):
+            [added] = Sources(context).add(source.url, title=source.title, **asdict(options))
     except BadInput as error:
         staging.tally.skip(source.row, str(error))
         return None
-    staging.tally.count(added.new)
-    if added.new:
-        imports.note_extra(context.db, staging.id, "source", added.source.id)
-        outlets.set_public(context.db, added.source.id, source.public)
-        if source.options.get("paused"):
-            sources.pause(added.source.id)
+    staging.tally.count(True)
+    imports.note_extra(db, staging.id, "source", added.source.id)
+    outlets.set_public(db, added.source.id, source.public)
+    if source.paused:
+        Sources(context).pause(added.source.id)
     return added.source.id
 
 
@@ -124,10 +123,10 @@ def withdraw(context: Context, import_id: int) -> tuple[int, int, int]:
     """Says how many pages, ratings and sources were taken back."""
     db = context.db
     ratings = import_ratings.take_back(db, import_id)
-    sources = []
+    removed = 0
     for kind, (subject, *detail) in imports.extras(db, import_id):
         if kind == "source":
-            sources.append(subject)
+            removed += _remove_source(context, import_id, subject)
         elif kind == "mark":
             import_ratings.remove_mark(db, subject, *detail)
         elif kind == "mute":
@@ -138,13 +137,14 @@ def withdraw(context: Context, import_id: int) -> tuple[int, int, int]:
             profiles.remove(db, subject)
     pages = imports.hide(db, import_id)
     predetermined.release_unused(db)
-    return pages, ratings, sum(_remove_source(context, source) for source in sources)
+    return pages, ratings, removed
 
 
-def _remove_source(context: Context, source_id: int) -> bool:
-    from .sources import Sources
-
-    with suppress(NotFound):
-        Sources(context).remove(source_id)
-        return True
-    return False
+def _remove_source(context: Context, import_id: int, source_id: int) -> bool:
+    """What was crawled from it since is hidden and swept along with the import's own pages."""
+    db = context.db
+    if not sources.get(db, source_id):
+        return False
+    imports.note_pages(db, import_id, ((page, PUBLIC, None) for page in sources.release_pages(db, source_id)))
+    Sources(context).remove(source_id, keep_pages=True)
+    return True

@@ -13,7 +13,7 @@ from .context import Context
 from .describing import Described, batches, described
 
 MAX_SKIPPED = 100_000
-MAX_SOURCES = 20_000
+MAX_SOURCES = 10_000
 
 
 @dataclass

@@ -11,6 +11,7 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
+from ..common.errors import BadInput
 from ..common.records import PUBLIC
 from . import pages
 from .database import PATIENCE, Database, Store
@@ -53,7 +54,7 @@ def add_aliases(db: Database, import_id: int, page: int, keys: Iterable[str]) ->
 
 def note_pages(db: Database, import_id: int, rows: Iterable[tuple[int, int, int | None]]) -> None:
     """Each row is a page, the holder that it is to have, and the row of the file that names its source."""
-    db.execute_many(f"INSERT INTO import_pages VALUES ({import_id:d}, ?, ?, ?)", rows)
+    db.execute_many(f"INSERT OR IGNORE INTO import_pages VALUES ({import_id:d}, ?, ?, ?)", rows)
 
 
 def note_extra(db: Database, import_id: int, kind: str, *detail: object) -> None:
@@ -64,6 +65,19 @@ def extras(db: Database, import_id: int) -> list[tuple[str, list[Any]]]:
     """The latest first."""
     rows = db.rows("SELECT kind, detail FROM import_extras WHERE import_id = ? ORDER BY rowid DESC", [import_id])
     return [(kind, json.loads(detail)) for kind, detail in rows]
+
+
+@contextmanager
+def attempt(db: Database) -> Generator[None]:
+    """A part of the transaction that leaves nothing behind if it is refused."""
+    db.execute("SAVEPOINT attempt")
+    try:
+        yield
+    except BadInput:
+        db.execute("ROLLBACK TO attempt")
+        db.execute("RELEASE attempt")
+        raise
+    db.execute("RELEASE attempt")
 
 
 def reveal(db: Database, import_id: int, sources: dict[int, int | None]) -> None:
@@ -121,6 +135,7 @@ def hide(db: Database, import_id: int) -> int:
     ).rowcount
     hidden_pages = f"(SELECT id FROM pages WHERE holder = -:id AND id IN {_ITS_PAGES})"
     db.execute(f"DELETE FROM addresses WHERE page_id IN {hidden_pages}", names)
+    db.execute(f"DELETE FROM visits WHERE bookmark IN {hidden_pages}", names)
     db.execute(f"DELETE FROM marks WHERE page_id IN {hidden_pages}", names)
     db.execute("UPDATE imports SET done = 0 WHERE id = :id", names)
     return hidden

@@ -15,7 +15,7 @@ from ...common.addresses import as_typed
 from ...common.errors import BadInput
 from ...common.records import Kind, Predetermined, Settings
 from ..choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
-from .entries import Choices, Contents, Entry, Item, Marked, Origin, Rated, Source, Vote
+from .entries import Choices, Contents, Entry, Item, Marked, Options, Origin, Rated, Source, Vote
 
 VERSION = 1
 
@@ -27,7 +27,8 @@ _START = re.compile(r'\s*\{\s*"likelier"\s*:\s*(\d{1,9})\s*\}')
 class SourceLine(Struct, tag="source"):
     url: str
     title: str | None
-    options: dict[str, int | float | str | bool | None]
+    options: Options
+    paused: bool
     public: bool
 
 
@@ -117,7 +118,7 @@ def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:
 def _entry(row: int, line: Line, source_rows: dict[str | None, int]) -> Entry:
     match line:
         case SourceLine():
-            return Source(row, as_typed(line.url), line.title, line.options, line.public)
+            return Source(row, as_typed(line.url), line.title, line.options, line.paused, line.public)
         case PageLine():
             key, *aliases = line.keys
             origin = Origin(

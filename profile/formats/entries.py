@@ -1,8 +1,8 @@
 """What the rows of a file mean, whatever its format. Each entry knows its `row`, for the report."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...common.errors import BadInput
 from ...common.records import Kind, Predetermined, Settings
@@ -28,6 +28,9 @@ class Origin(NamedTuple):
     predetermined: Predetermined = Predetermined.NO
 
 
+_NO_ORIGIN = Origin()
+
+
 @dataclass(slots=True)
 class Item:
     """A page. `html` stands in for missing text: it is a whole page when the item is public, else an excerpt."""
@@ -42,7 +45,19 @@ class Item:
     kind: Kind = "article"
     private: bool = False
     vote: Vote | None = None
-    origin: Origin = Origin()  # noqa: RUF009
+    origin: Origin = _NO_ORIGIN
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the owner chose when adding a source."""
+
+    depth: int | None = None
+    max_pages: int | None = None
+    delay: float | None = None
+    schedule: str | None = None
+    predetermined: bool = False
+    allow_private: bool = False
 
 
 @dataclass(slots=True)
@@ -50,7 +65,8 @@ class Source:
     row: int
     url: str
     title: str | None
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
+    paused: bool = False
     public: bool = False
 
 
@@ -106,7 +122,7 @@ class Unrecognised(BadInput):
 def text_of(value: object) -> str:
     """A file's value as text that can be stored: JSON can spell half a character, and a NUL."""
     if not isinstance(value, str):
-        return str(value) if type(value) in (int, float) else ""
+        return str(value) if isinstance(value, int | float) else ""
     return (value if value.isascii() else value.encode(errors="replace").decode()).replace("\0", " ")
 
 

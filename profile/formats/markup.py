@@ -4,10 +4,10 @@ These files leave their tags unclosed, so one tree of a whole file would be as d
 matter are cut out instead, and read side by side. No entity that a file declares is ever expanded.
 """
 
-import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
@@ -17,20 +17,23 @@ from ...common.tables import decode
 from . import rows
 from .entries import Contents, Item, Source, Unrecognised, title_of
 
-_BATCH = 500
+Attributes = Mapping[str, Any]
 
-# A tag's attributes. A quoted value may hold `>`; one whose quote is never closed ends with the tag.
-_ATTRIBUTES = r"""(?:[^<>=]++|=\s*+"[^"]{0,5000}+"(?=[\s/>])|=\s*+'[^'<]*+'|=)*+"""
+_BATCH = 500
+_FIELDS = {
+    name: rows.plain_name(name) for name in ("href", "title", "note", "tags", "starred", "add_date", "time_added")
+}
+
+# A tag's attributes and its end. A quoted value may hold `>`; one whose quote is never closed ends with the tag.
+# Every pattern that starts to match goes on to succeed, so the time is linear and no tag is lost.
+_ATTRIBUTES = r"""(\s(?:[^<>=]++|=\s*+"(?:[^"<]++|<(?!outline\s|dt>))*+"(?=[\s/>])|=\s*+'[^'<]*+'|=)*+)>?"""
 _COMMENT = r"<!--(?:.*?-->|.*+)"
 _ANCHOR = re.compile(
-    rf"{_COMMENT}|<a(\s{_ATTRIBUTES})>((?:[^<]++|<(?!/?(?:a|d[tdl]|li|h\d)\b))*+)(?:</a\s*+>)?(?:\s*+<dd>([^<]*+))?",
+    rf"{_COMMENT}|<a{_ATTRIBUTES}((?:[^<]++|<(?!/?(?:a|d[tdl]|li|h\d)\b))*+)(?:</a\s*+>)?(?:\s*+<dd>([^<]*+))?",
     re.IGNORECASE | re.DOTALL,
 )
-_OUTLINE = re.compile(rf"{_COMMENT}|<outline(\s{_ATTRIBUTES})>", re.IGNORECASE | re.DOTALL)
-_ATTRIBUTE = re.compile(r"""(?<![^\s"'])([\w:-]++)\s*+=\s*+("[^"]*+"|'[^']*+'|[^\s"']++)""")
+_OUTLINE = re.compile(rf"{_COMMENT}|<outline{_ATTRIBUTES}", re.IGNORECASE | re.DOTALL)
 _INNER_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|img|br|p)\b[^<>]*+>", re.IGNORECASE)
-_BARE_AMPERSAND = re.compile(r"&(?!#[0-9]{1,7};|#x[0-9a-f]{1,6};|\w{2,32};)", re.IGNORECASE)
-_WANTED = frozenset({"href", "add_date", "time_added", "tags", "xmlurl", "title", "text", "url", "type"})
 
 _OPML = re.compile(r"<opml[\s>]", re.IGNORECASE)
 _NETSCAPE = re.compile(r"NETSCAPE-Bookmark-file|<dt>\s*<(a|h3)[\s>]", re.IGNORECASE)
@@ -58,44 +61,47 @@ def read(data: bytes) -> Contents:
 
 
 def _anchors(text: str, starred: range) -> Iterator[str]:
+    """Each link as an empty tag, with the text in and after it moved into attributes."""
     for match in _ANCHOR.finditer(text):
-        if match[1] and "href" in match[1].lower():
-            extra = {"name": _INNER_TAG.sub(" ", match[2]), "note": match[3] or ""}
-            yield _tag(match[1], extra | ({"starred": "1"} if match.start() in starred else {}))
+        attributes, title, note = match.groups("")
+        if "href" in attributes.lower():
+            title = (_INNER_TAG.sub(" ", title) if "<" in title else title).replace('"', "&quot;")
+            note = note.replace('"', "&quot;")
+            star = "yes" if match.start() in starred else ""
+            yield f'<a title="{title}" note="{note}" starred="{star}"{attributes}></a>'
 
 
-def _feeds(text: str) -> Iterator[Tag]:
+def _feeds(text: str) -> Iterator[Attributes]:
     """Outlines that name an address. The others are folders."""
-    outlines = (_tag(match[1], {}) for match in _OUTLINE.finditer(text) if match[1])
-    for outline in _parsed(outlines):
-        if outline.get("xmlurl") or str(outline.get("type")).lower() in ("rss", "atom", "link"):
+    for outline in _parsed(f"<outline{match[1]}></outline>" for match in _OUTLINE.finditer(text) if match[1]):
+        if not outline or outline.get("xmlurl") or outline.get("type", "").lower() in ("rss", "atom", "link"):
             yield outline
 
 
-def _tag(attributes: str, extra: dict[str, str]) -> str:
-    """A well-formed tag with the attributes that we read, in which a bare `&` stays what it is."""
-    given = {name.lower(): value for name, value in _ATTRIBUTE.findall(attributes)}
-    values = {name: value[1:-1] if value[0] in "\"'" else value for name, value in given.items() if name in _WANTED}
-    spelled = (f' {name}="{value.replace(chr(34), "&quot;")}"' for name, value in (values | extra).items() if value)
-    return _BARE_AMPERSAND.sub("&amp;", f"<i{''.join(spelled)}></i>")
-
-
-def _parsed(tags: Iterable[str]) -> Iterator[Tag]:
+def _parsed(tags: Iterable[str]) -> Iterator[Attributes]:
+    """The attributes of each tag; none for one that is past reading."""
     tags = iter(tags)
-    while batch := "".join(islice(tags, _BATCH)):
-        soup = BeautifulSoup(batch, "html.parser", multi_valued_attributes=None)
-        yield from (tag for tag in soup.contents if isinstance(tag, Tag))
+    while batch := list(islice(tags, _BATCH)):
+        # A quote that is never closed swallows the tags after it, and then each is read by itself.
+        if len(found := _attributes("".join(batch))) == len(batch):
+            yield from found
+        else:
+            yield from (next(iter(_attributes(tag)), {}) for tag in batch)
 
 
-def _bookmark(row: int, tag: Tag) -> Item:
-    fields = rows.fields_of(dict(tag.attrs))
-    return rows.link(row, {**fields, "title": fields.get("name")})
+def _attributes(tags: str) -> list[Attributes]:
+    body = BeautifulSoup(f"<body>{tags}", "lxml", multi_valued_attributes=None).body or ()
+    return [tag.attrs for tag in body if isinstance(tag, Tag)]
 
 
-def _source(row: int, outline: Tag) -> Source:
-    address = str(outline.get("xmlurl") or outline.get("url") or "").strip()
+def _bookmark(row: int, anchor: Attributes) -> Item:
+    return rows.link(row, {name: anchor[given] for given, name in _FIELDS.items() if anchor.get(given)})
+
+
+def _source(row: int, outline: Attributes) -> Source:
+    address = (outline.get("xmlurl") or outline.get("url") or "").strip()
     if not address:
         raise BadInput("No address")
     address = re.sub(r"^feed:(?=https?:)", "", re.sub(r"^feed://", "http://", address, flags=re.IGNORECASE))
-    title = title_of(html.unescape(str(outline.get("title") or outline.get("text") or "")))
+    title = title_of(outline.get("title") or outline.get("text"))
     return Source(row, as_typed(address), title or None)

@@ -51,15 +51,16 @@ def each(rows: Iterable[tuple[int, T]], read: Callable[[int, T], Entry]) -> Iter
             yield Skip(number, str(error))
 
 
-def address_in(fields: Fields) -> str:
+def _address_in(fields: Fields) -> str:
+    """Checked no further than needed here, since making its key checks it."""
     if not (address := _first(fields, ADDRESS)):
         raise BadInput("No address")
-    return as_typed(address)
+    return address if address.startswith(("http://", "https://")) else as_typed(address)
 
 
 def page(row: int, fields: Fields) -> Item:
     """A public page that comes with its text."""
-    url = address_in(fields)
+    url = _address_in(fields)
     if wrong := [name for name in ("text", "html") if not isinstance(fields.get(name), str | None)]:
         raise BadInput(f'"{wrong[0]}" is not a string')
     title, text, html = title_of(fields.get("title")), text_of(fields.get("text")), text_of(fields.get("html"))
@@ -71,17 +72,16 @@ def page(row: int, fields: Fields) -> Item:
 
 def link(row: int, fields: Fields) -> Item:
     """Something that a person saved, starred or rated. Its notes and tags are its text until the page is fetched."""
-    url = address_in(fields)
+    url = _address_in(fields)
     title = title_of(_first(fields, _TITLE))
     if not title or title == url or title.startswith(("http://", "https://")):
         title = title_from(url)
     notes = "\n\n".join(note for name in _NOTES if name in fields and (note := _note(name, fields[name])))
     rating = _first(fields, RATING)
     if rating:
-        vote = Vote(_stars(rating), _is_yes(fields.get("imported")), date_in(fields, _DATE))
+        vote = Vote(_stars(rating), _first(fields, ("imported",)).lower() in _YES, date_in(fields, _DATE))
     else:
-        starred = any(_is_yes(fields[name]) for name in _STAR if name in fields)
-        starred = starred or _first(fields, ("folder",)).lower() in ("starred", "liked")
+        starred = _first(fields, _STAR).lower() in _YES or _first(fields, ("folder",)).lower() in ("starred", "liked")
         vote = Vote(STARRED if starred else LIKE, True, date_in(fields, _DATE))
     key = key_of(url, fragment=bool(rating))
     return Item(row, url, key, title, notes[:MAX_NOTE_LENGTH], kind="bookmark", private=True, vote=vote)
@@ -111,10 +111,6 @@ def _note(name: str, value: object) -> str:
     if name == "tags":
         return ", ".join(filter(None, (tag.strip(" \"'[]") for tag in re.split("[,|]", text))))
     return text.replace("\r\n", "\n").strip()
-
-
-def _is_yes(value: object) -> bool:
-    return value is True or text_of(value).strip().lower() in _YES
 
 
 def _stars(text: str) -> int:

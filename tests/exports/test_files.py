@@ -1,0 +1,183 @@
+"""Exports, and what importing them into a new library gives."""
+
+import csv
+import io
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from import_samples import SAMPLES, A, B, import_pages, ratings_of, stream
+from samples import run, run_json, sample_page, sample_pages, store_pages
+
+from likelier.common.errors import BadInput, Forbidden, StoreError
+from likelier.service import Library
+from likelier.store import pages as stored_pages
+
+HOME = "http://localhost:9/"
+
+
+@pytest.fixture
+def other(tmp_path):
+    with Library(tmp_path / "other.db") as library:
+        yield library
+
+
+@pytest.fixture
+def lived_in(library):
+    """Some of everything that a library can hold."""
+    [added] = library.sources.add(HOME, depth=2, delay=0.5, schedule="0 7 * * *", allow_private=True, title="A <&> B")
+    library.sources.add("https://news.example/feed")
+    library.sources.pause("https://news.example/feed")
+    library.exports.set_public(HOME)
+    records = sample_pages()
+    store_pages(library, [r | {"source_id": added.source.id, "first_seen": 1_700_000_000} for r in records[:30]])
+    import_pages(library, [r | {"published": "2024-05-01"} for r in records[30:]])
+    with library._context.db.write():
+        stored_pages.alias(library._context.db, 1, "a-short.example/x")
+    library.pages.set_predetermined(records[9]["url"])
+    library.imports.add(stream(SAMPLES["starred"][0]))
+    work = library.profiles.add("work")
+    for profile, numbers in ((library.profile(), (20, 0, 5, 1)), (work, (2, 7, 12, 3))):
+        for number, stars in zip(numbers, (5, 4, 5, 1), strict=True):
+            profile.rate(records[number]["url"], stars)
+    work.configure(scorer="classic", latest_three=True)
+    work.mute("word", "helmet")
+    work.mark(records[17]["url"], "hidden")
+    work.mark(records[22]["url"], "saved")
+    return library
+
+
+def everything(library):
+    library.exports.everything(out := io.BytesIO())
+    return out.getvalue()
+
+
+def seen_by_user(library):
+    profiles = [library.profile(name) for name in library.profiles.names()]
+    return {
+        "sources": [source.to_json() | {"next_crawl": None} for source in library.sources.list()],
+        "tables": [[page.to_json() for page in library.pages.table(predetermined=on, text=True)] for on in (0, 1)],
+        "profiles": [(p.name, p.settings(), p.mutes(), ratings_of(library, p.name)) for p in profiles],
+        "marks": [[page.url for page in p.marked(mark)] for p in profiles for mark in ("saved", "hidden")],
+        "lists": [[item.to_json() for item in p.recommend().items] for p in profiles],
+    }
+
+
+def test_everything_restores_the_same_library(lived_in, other):
+    before = seen_by_user(lived_in)
+    data = everything(lived_in)
+    report = other.imports.add(stream(data), trust_private=True)
+    assert (report.format, report.skipped, report.read) == ("likelier", [], data.count(b"\n") - 2)
+    assert everything(other) == data
+    assert seen_by_user(other) == before
+    assert other.pages.get("https://a-short.example/x").url == sample_pages()[0]["url"]
+    assert other.imports.add(stream(data)).added == lived_in.imports.add(stream(data)).added == 0
+
+
+def test_a_restore_can_be_undone(lived_in, other):
+    empty = everything(other)
+    other.imports.undo(other.imports.add(stream(everything(lived_in)), trust_private=True).id)
+    assert everything(other) == empty
+
+
+def test_an_untrusted_file_cannot_allow_private_addresses(lived_in, other):
+    data = everything(lived_in).replace(b'"allow_private":false', b'"allow_private":true')
+    assert "private address" in other.imports.add(stream(data)).skipped[0].reason
+    assert [source.allow_private for source in other.sources.list()] == [False]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: data[: data.rindex(b"{")], "cut short"),
+        (lambda data: data.replace(b'"rating":1', b'"rating":9'), "is damaged"),
+        (lambda data: data + data, "more follows"),
+    ],
+)
+def test_a_damaged_export_restores_nothing(lived_in, other, spoil, cause):
+    empty = everything(other)
+    with pytest.raises(BadInput, match=cause):
+        other.imports.add(stream(spoil(everything(lived_in))))
+    assert everything(other) == empty
+
+
+def test_each_account_exports_only_its_own(lived_in, other):
+    lived_in.accounts.add("owner", "a long password")
+    member = lived_in.as_account(lived_in.accounts.add("guest", "another password").id)
+    member.imports.add(stream("https://secret.example/diary"))
+    member.profile().rate(rated := sample_page("code", 3)["url"], 2)
+    secret = lived_in.exports.make_feed_secret()
+    assert not any(word in everything(lived_in).decode() for word in ("secret.example", "guest", "scrypt", secret))
+    assert not any(word in everything(member).decode() for word in (A, "localhost", "work", "baking"))
+
+    other.accounts.add("owner", "a long password")
+    moved = other.as_account(other.accounts.add("guest", "another password").id)
+    moved.imports.add(stream(everything(member)))
+    assert ratings_of(moved) == [("https://secret.example/diary", 4, True), (rated, 2, False)]
+    assert len(moved.imports.add(stream(everything(lived_in))).skipped) == 2
+    assert list(other.pages.table()) == other.sources.list() == []
+    for refused in (member.exports.sources, lambda: member.exports.backup("x"), lambda: member.exports.set_public(1)):
+        with pytest.raises(Forbidden):
+            refused()
+
+
+def test_sources_as_opml(library, other):
+    library.imports.add(stream(SAMPLES["opml"][0]))
+    library.sources.add("https://c.example/", title='"><outline xmlUrl="x"/> &amp; \x01')
+    library.sources.add("https://d.example/")
+    other.imports.add(stream(library.exports.sources()))
+    assert [source.url for source in other.sources.list()] == [A, B, "https://c.example/", "https://d.example/"]
+    assert other.exports.sources() == library.exports.sources()
+
+
+def test_ratings_as_csv_hold_no_formula_and_import_again(library, other):
+    titles = ["=1+1", "+x", "-x", "@SUM(1)", "'=quoted", "'tis", 'a;=b,"c"']
+    import_pages(library, [{"url": f"https://a.example/log#{n}", "title": title} for n, title in enumerate(titles)])
+    for number in (6, 5, 4, 3, 2, 1, 0):
+        library.profile().rate(f"https://a.example/log#{number}", number % 5 + 1)
+    library.imports.add(stream(SAMPLES["instapaper"][0]))
+    data = library.exports.ratings()
+    assert not [cell for row in csv.reader(data.decode("utf-8-sig").splitlines()) for cell in row if cell[0] in "=+-@"]
+    other.imports.add(stream(data))
+    assert ratings_of(other) == ratings_of(library)
+    assert other.exports.ratings() == data
+
+
+def test_a_backup_is_one_state_of_the_library(lived_in, tmp_path):
+    with closing(sqlite3.connect(lived_in.path)) as writer:
+        writer.execute("DELETE FROM ratings")
+        lived_in.exports.backup(path := tmp_path / "copy.db")
+    assert [file.name for file in tmp_path.glob("*copy*")] == ["copy.db"]
+    assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
+    with Library(path) as copy:
+        assert seen_by_user(copy) == seen_by_user(lived_in)
+        with pytest.raises(BadInput, match="in use"):
+            lived_in.exports.backup(path)
+
+
+def test_nothing_overwrites_the_library_or_leaves_half_a_file(library, tmp_path):
+    (tmp_path / "link").hardlink_to(library.path)
+    for path in (library.path, f"{library.path}-wal", tmp_path / "link"):
+        with pytest.raises(BadInput, match="the library itself"):
+            library.exports.backup(path)
+    with pytest.raises(StoreError, match="Cannot write"):
+        library.exports.backup(tmp_path / "absent" / "copy.db")
+    (old := tmp_path / "old.txt").write_text("old")
+    with pytest.raises(KeyboardInterrupt), library.exports.replacing(old) as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.glob("*old*")] == ["old"]
+
+
+def test_the_commands(lived_in, tmp_path):
+    db = lived_in.path
+    assert run(db, "export", encoding="utf-8").stdout == everything(lived_in).decode()
+    run(db, "export", tmp_path / "all.jsonl.gz")
+    assert run_json(db, "import", tmp_path / "all.jsonl.gz")["known"] == everything(lived_in).count(b"\n") - 2
+    run(db, "export", "-o", tmp_path / "work.csv", "--profile", "work")
+    assert (tmp_path / "work.csv").read_bytes() == lived_in.exports.ratings("work")
+    assert run(db, "export", "sources").stdout == lived_in.exports.sources().decode()
+    assert run(db, "export", "rating", cwd=tmp_path).returncode == 2
+    assert run(db, "backup", tmp_path).returncode == 0
+    assert len(list(tmp_path.glob("likelier-*.db"))) == 1

@@ -1,0 +1,179 @@
+"""Each format, as its program writes it and as Windows and spreadsheets save it again."""
+
+import gzip
+import io
+import json
+
+import pytest
+from import_samples import SAMPLES, TITLE, A, B, entries_of, zipped
+from shared_data import SHARED, needs_shared
+
+from likelier.common.errors import BadInput
+from likelier.profile.formats.entries import Item, Skip
+
+SAVED_AGAIN = {
+    "as is": lambda text: text.encode(),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "blank lines": lambda text: f"\n\n{text}\n\n".encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "ZIP": lambda text: zipped({"folder/export.txt": text, "__MACOSX/._export.txt": "\0\5", "cover.png": "\0"}),
+}
+
+
+def summary(data):
+    format, entries = entries_of(data)
+    return format, [
+        (entry.url, entry.title, getattr(entry, "vote", None) and entry.vote.stars)
+        for entry in entries
+        if not isinstance(entry, Skip)
+    ]
+
+
+@pytest.mark.parametrize("how", SAVED_AGAIN)
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_format_in_every_form(name, how):
+    text, format, stars = SAMPLES[name]
+    assert summary(SAVED_AGAIN[how](text)) == (format, [(A, TITLE, stars[0]), (B, "Second", stars[1])])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f'URL;Rating;Title\r\n{A};5,0;"{TITLE}"\r\n;;\r\n{B};2;Second\r\n'.encode("cp1252"),
+        f"Link\tStars\tName\n{A}\t★★★★★\t{TITLE}\n{B}\t★★☆☆☆\tSecond\n".encode("utf-16"),
+        f'sep=;\nMy list;;\n\n Rating ; Title ; Url \n5/5;"{TITLE}";{A}\n2 stars;Second;{B}\n'.encode(),
+    ],
+)
+def test_a_rating_column_as_spreadsheets_save_it(data):
+    assert summary(data) == ("csv", [(A, TITLE, 5), (B, "Second", 2)])
+
+
+def test_a_rating_column_is_by_hand_and_an_empty_cell_is_a_saving():
+    _, entries = entries_of(b"url,rating\na.example/1,1\na.example/2,\na.example/3,9\na.example/4,4.5\n,3\n")
+    assert [entry.vote[:2] for entry in entries[:2]] == [(1, False), (4, True)]
+    assert [(entry.row, entry.reason[:12]) for entry in entries[2:]] == [
+        (4, "A rating is "),
+        (5, "A rating is "),
+        (6, "No address"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "name", ["netscape", "pocket csv", "pocket html", "instapaper", "raindrop", "pinboard", "chrome"]
+)
+def test_dates_in_each_unit(name):
+    assert [entry.vote.at for entry in entries_of(SAMPLES[name][0])[1] if isinstance(entry, Item)] == [
+        1600000000,
+        1500000000,
+    ]
+
+
+def test_notes_and_tags_are_the_text_and_a_folder_s_note_is_not():
+    first, second = (entry for entry in entries_of(SAMPLES["netscape"][0])[1] if isinstance(entry, Item))
+    assert (first.text, second.text) == ("A note\n\ncustard, sugar", "")
+
+
+def test_an_address_gives_a_missing_title_but_never_its_secrets():
+    _, entries = entries_of("https://me:pw@a.example/2020/rye-sourdough_loaf.html?token=abc\nwww.b.example\n")
+    assert [entry.title for entry in entries] == ["rye sourdough loaf", "b.example"]
+
+
+def test_pocket_s_zip_is_read_part_by_part_without_its_annotations():
+    header = "title,url,time_added,cursor,tags,status\n"
+    parts = {f"part_00000{n}.csv": f'{header}"Two\nlines",https://a.example/{n},1600000000,7,,unread\n' for n in (1, 0)}
+    parts["annotations/part_000000.json"] = json.dumps([{"url": "https://a.example/0", "highlights": []}])
+    assert summary(zipped(parts)) == ("pocket", [(f"https://a.example/{n}", "Two lines", 4) for n in (0, 1)])
+
+
+def test_an_unreadable_part_of_a_zip_is_reported():
+    _, entries = entries_of(zipped({"a.txt": "https://a.example/\nnonsense", "notes.txt": "Thanks for the fish"}))
+    assert [entry.reason.split(":")[0] for entry in entries[1:]] == ["a.txt", "notes.txt"]
+
+
+def test_untidy_opml():
+    _, entries = entries_of(
+        """<opml><body><!-- <outline xmlUrl="https://gone.example/"/> -->
+        <outline text="Folder"><outline text="Inner">
+          <outline text="The "best" of all" title="a > b" XMLURL='feed://a.example/rss'>
+          <outline type="rss" text="No address"/>
+          <outline xmlUrl="mailto:me@a.example"/>
+          <outline xmlUrl="https://b.example/rss" text="never closed/>
+          <outline xmlUrl=" https://c.example/?a=1&amp;b=2&c=3 "/>
+        </body></opml>"""
+    )
+    assert len(entries) == 5
+    assert [entry.row for entry in entries if isinstance(entry, Skip)][:2] == [2, 3]
+    assert (entries[0].url, entries[4].url) == ("http://a.example/rss", "https://c.example/?a=1&b=2&c=3")
+
+
+def test_a_link_that_is_never_closed_does_not_swallow_the_next():
+    text = '<DT><A HREF="https://a.example/">One <b>bold</b> a < b\n<DT><A HREF=https://b.example/>Two'
+    assert summary(text)[1] == [("https://a.example/", "One bold a < b", 4), ("https://b.example/", "Two", 4)]
+
+
+def test_faulty_json_lines_are_skipped_by_line_number():
+    lines = [b"oops", b'{"url": "https://a.example/", "title": "\\ud800\\u0000x"}', b"", b"[1]", b'{"url": 5}']
+    lines += [b'{"url": "https://b.example/"}', b'{"url": "https://c.example/", "text": "\xff"}', b"[" * 100_000]
+    format, entries = entries_of(b"\n".join(lines))
+    assert (format, entries[1].title) == ("jsonl", "? x")
+    assert [entry.row for entry in entries if isinstance(entry, Skip)] == [1, 4, 5, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+        (b"Dear diary,\nnothing happened.", "no url column"),
+        (b"<html><body><a href='https://a.example/'>a page</a>", "not a list of bookmarks"),
+        (b"<?xml version='1.0'?><rss version='2.0'/>", "likelier add"),
+        (b'[{"name": "x"}]', "no list of addresses"),
+        (zipped({"[Content_Types].xml": "<Types/>"}), "save it as CSV"),
+        (zipped({}), "no file of links"),
+    ],
+)
+def test_an_unknown_file_gets_the_cause_and_the_formats(data, cause):
+    with pytest.raises(BadInput, match=f"{cause}.*Likelier reads .*Pocket"):
+        entries_of(data)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (gzip.compress(SAMPLES["jsonl"][0].encode())[:-9], "cut short"),
+        (zipped({"a.csv": SAMPLES["pocket csv"][0]})[:-30], "cut short"),
+        (SAMPLES["opml"][0][:-40], "cut short"),
+        (SAMPLES["pinboard"][0][:-9], "not valid JSON on line"),
+        ('url,title\nhttps://a.example/,"open\n', "line 2 opens a quote"),
+        ("https://a.example/,5\nhttps://b.example/,1\n", "names the columns"),
+        ('{"likelier": 2}\n', "newer release"),
+    ],
+)
+def test_a_damaged_or_ambiguous_file_is_refused(data, cause):
+    with pytest.raises(BadInput, match=cause):
+        entries_of(data)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "read", "added", "skipped"),
+    [
+        ("Subs.opml", 207, 205, 0),
+        ("chromium_nested.htm", 18, 18, 0),
+        ("feedly_macintosh_initial.json", 20, 20, 0),
+        ("firefox_nested.htm", 24, 21, 3),
+        ("instapaper-export.csv", 4, 4, 0),
+        ("pinboard_export", 3, 3, 0),
+        ("pocket.csv", 7, 7, 0),
+        ("ril_export.html", 2, 2, 0),
+        ("safari_folded.htm", 3, 3, 0),
+    ],
+)
+def test_real_exports(library, name, read, added, skipped):
+    data = (SHARED / "imports" / name).read_bytes()
+    first, again = (library.imports.add(io.BytesIO(data)) for _ in range(2))
+    assert (first.read, first.added, len(first.skipped)) == (read, added, skipped)
+    assert (again.read, again.added) == (read, 0)

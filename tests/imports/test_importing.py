@@ -1,0 +1,188 @@
+"""What an import does to a library, and what undoing it leaves."""
+
+import pytest
+from import_samples import SAMPLES, A, B, import_pages, json_lines, ratings_of, stream
+from samples import run, run_json, sample_page, sample_pages, store_pages, topic_of
+
+from likelier.common.errors import Forbidden, NotFound
+from likelier.service import describing, publishing
+
+SAVED = f"URL,Title,Selection,Folder\n{A},Custard,,Unread\n"
+STARRED = f"URL,Title,Selection,Folder\n{A},Custard,,Starred\n"
+
+
+def add(library, text, **options):
+    return library.imports.add(stream(text), **options)
+
+
+def counts(report):
+    return report.added, report.known, len(report.skipped)
+
+
+@pytest.fixture
+def member(library):
+    library.accounts.add("owner", "a long password")
+    return library.as_account(library.accounts.add("guest", "another password").id)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_importing_twice_changes_nothing_and_undo_leaves_nothing(library, name):
+    first = add(library, SAMPLES[name][0], name=name)
+    ratings = library.profile().ratings()
+    again = add(library, SAMPLES[name][0])
+    assert (first.added, again.added, again.known, again.read, again.id) == (2, 0, 2, first.read, None)
+    assert library.profile().ratings() == ratings
+    assert [(past.id, past.name, past.added) for past in library.imports.history()] == [(first.id, name, 2)]
+
+    library.imports.undo(first.id)
+    assert library.imports.history() == library.profile().ratings() == library.sources.list() == []
+    assert library._context.db.value("SELECT count(*) FROM pages") == 0
+    with pytest.raises(NotFound):
+        library.imports.undo(first.id)
+
+
+def test_pages_are_recommendable_at_once_and_are_not_likes(library):
+    html = "<title>From markup</title><nav>Menu</nav><p>The crust of a rye loaf.</p>"
+    records = [
+        {"url": "https://a.example/log#1", "text": "Hi", "published": "3 Jan 2020 10:00 CEST"},
+        {"url": "https://a.example/log#2", "html": html},
+        {"url": "https://a.example/3", "html": html, "title": "Given"},
+        {"url": "http://www.a.example/3/?utm_source=x", "text": "The same page"},
+    ]
+    assert counts(import_pages(library, records)) == (3, 1, 0)
+    pages = list(library.pages.table(text=True))
+    assert [page.title for page in pages] == ["", "From markup", "Given"]
+    assert [page.text for page in pages] == ["Hi", *["The crust of a rye loaf."] * 2]
+    assert pages[0].to_json()["published"] == "2020-01-03T08:00:00Z"
+    assert library.pages.count() == 3
+    assert ratings_of(library) == []
+
+
+def test_workers_give_the_same_pages_in_the_same_order(library, monkeypatch):
+    monkeypatch.setattr(describing, "BATCH_PAGES", 4)
+    records = sample_pages(8)
+    assert counts(import_pages(library, records + records[:5])) == (40, 5, 0)
+    assert [page.url for page in library.pages.table()] == [record["url"] for record in records]
+    assert {stored.status for stored in store_pages(library, records)} == {"same"}
+
+
+def test_titles_of_dead_links_are_enough_for_a_list(library):
+    import_pages(library, sample_pages())
+    titles = ["Sourdough starter and rye flour", "How to knead dough", "Bread crust in a home oven"]
+    add(library, "".join(f"https://dead.example/{n} {title}\n" for n, title in enumerate(titles)))
+    result = library.profile().recommend(limit=5, variety=False)
+    assert result.ready
+    assert {topic_of(item.page.url) for item in result.items} == {"baking"}
+
+
+def test_saved_links_are_rated_in_the_order_of_saving(library):
+    add(library, SAMPLES["pocket csv"][0])
+    assert ratings_of(library) == [(B, 4, True), (A, 4, True)]
+
+
+def test_a_rating_by_hand_and_a_fetched_page_are_kept(library):
+    import_pages(library, [{"url": A, "title": "Real", "text": "The real text"}])
+    library.profile().rate(A, 2)
+    assert counts(add(library, STARRED.replace(A, f"{A}#part"))) == (0, 1, 0)
+    assert "already has a rating of 2" in add(library, f"url,rating\n{A},5\n").skipped[0].reason
+    assert ratings_of(library) == [(A, 2, False)]
+    assert library.pages.get(A, text=True).text == "The real text"
+
+
+def test_a_star_raises_a_saving_and_each_can_be_undone_in_either_order(library):
+    saved, starred = add(library, SAVED), add(library, STARRED)
+    assert counts(add(library, SAVED)) == (0, 1, 0)
+    library.imports.undo(starred.id)
+    assert ratings_of(library) == [(A, 4, True)]
+
+    starred = add(library, STARRED)
+    library.imports.undo(saved.id)
+    assert ratings_of(library) == [(A, 5, True)]
+    library.imports.undo(starred.id)
+    assert ratings_of(library) == []
+
+
+def test_a_link_listed_twice_counts_once_at_its_strongest(library):
+    assert counts(add(library, SAVED + f"{A}/,Again,,Starred\n")) == (1, 1, 0)
+    assert ratings_of(library) == [(A, 5, True)]
+
+
+def test_undo_keeps_what_was_rated_or_saved_since(library):
+    urls = [f"https://a.example/{number}" for number in range(4)]
+    report = add(library, "\n".join(urls))
+    library.profile().rate(urls[0], 4)
+    library.profile().mark(urls[1], "saved")
+    library.profile().mark(urls[2], "hidden")
+    undone = library.imports.undo(report.id)
+    assert (undone.pages, undone.ratings) == (2, 3)
+    assert ratings_of(library) == [(urls[0], 4, False)]
+    assert [page.url for page in library.profile().marked("saved")] == [urls[1]]
+
+
+def test_undoing_sources_takes_their_unrated_pages_too(library):
+    report = add(library, SAMPLES["opml"][0])
+    records = [sample_page("code", n, source_id=library.sources.get(A).id) for n in range(3)]
+    store_pages(library, records)
+    library.profile().rate(records[0]["url"], 1)
+    assert library.imports.undo(report.id).sources == 2
+    assert [page.url for page in library.pages.table()] == [records[0]["url"]]
+
+
+def test_a_known_source_keeps_its_options_and_a_private_one_is_skipped(library):
+    library.sources.add(A, title="Mine", depth=2)
+    report = add(library, SAMPLES["opml"][0].replace("b.example", "localhost"), trust_private=True)
+    assert counts(report) == (0, 1, 1)
+    assert [(source.title, source.depth) for source in library.sources.list()] == [("Mine", 2)]
+
+
+def test_bookmarks_are_private_until_the_page_is_public(library, member):
+    report = add(member, SAVED)
+    assert [page.url for page in member.pages.search("custard")] == [A]
+    assert library.pages.search("custard") == library.imports.history() == list(library.pages.table()) == []
+    with pytest.raises(NotFound):
+        library.pages.get(A)
+    with pytest.raises(NotFound):
+        library.imports.undo(report.id)
+    assert counts(add(library, STARRED)) == (1, 0, 0)
+
+    assert counts(import_pages(library, [{"url": A, "title": "Real", "text": "Text"}])) == (1, 0, 0)
+    assert member.pages.get(A) == library.pages.get(A)
+    assert (ratings_of(member), ratings_of(library)) == ([(A, 4, True)], [(A, 5, True)])
+    member.imports.undo(report.id)
+    assert (ratings_of(member), member.pages.get(A).title) == ([], "Real")
+
+
+@pytest.mark.parametrize("name", ["jsonl", "opml"])
+def test_only_the_owner_imports_pages_and_sources(member, name):
+    with pytest.raises(Forbidden):
+        add(member, SAMPLES[name][0])
+
+
+def test_a_page_crawled_during_the_import_is_kept(library, monkeypatch):
+    publish = publishing.publish
+
+    def crawl_before_publishing(*arguments):
+        store_pages(library, [{"url": A, "title": "Crawled", "text": "Text"}])
+        return publish(*arguments)
+
+    monkeypatch.setattr(publishing, "publish", crawl_before_publishing)
+    add(library, STARRED)
+    assert [(one.page.title, one.stars) for one in library.profile().ratings()] == [("Crawled", 5)]
+
+
+def test_the_command(tmp_path):
+    db, file = tmp_path / "library.db", tmp_path / "any name"
+    file.write_text(SAMPLES["instapaper"][0], encoding="utf-8")
+    report = {
+        "format": "instapaper",
+        "read": 3,
+        "added": 2,
+        "known": 0,
+        "skipped": [{"row": 3, "reason": "No address"}],
+    }
+    assert run_json(db, "import", file) == report | {"id": 1}
+    assert "1 added" in run(db, "import", "-", input=json_lines([sample_page("code", 1)])).stdout
+    assert "Pages: 1," in run(db, "imports", "undo").stdout
+    assert [past["name"] for past in run_json(db, "imports")] == ["any name"]
+    refused = run(db, "import", file, "--profile", "nobody")
+    assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)

@@ -1,0 +1,87 @@
+"""Each limit just past its value, input that is built to be costly, and a short run of the fuzzer."""
+
+import gzip
+import random
+import zipfile
+
+import pytest
+from import_samples import SAMPLES, entries_of, mutated, stream, zipped
+
+from likelier.common.errors import BadInput, TooLarge
+from likelier.profile.formats import recognise, streams
+from likelier.service import staging
+
+LINE = '{"url": "https://a.example/", "text": "x"}\n'
+
+
+def links(count):
+    return "".join(f"https://a.example/{number:04}\n" for number in range(count))
+
+
+def feeds(count):
+    return "<opml><body>" + "".join(f'<outline xmlUrl="https://a.example/{n}"/>' for n in range(count)) + "</body>"
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "value", "make"),
+    [
+        (streams, "MAX_FILE_BYTES", 100, lambda size: links(1).ljust(size)),
+        (recognise, "MAX_FILE_BYTES", 100, lambda size: zipped({"a": links(1), "b": links(1).ljust(size - 23)})),
+        (streams, "MAX_LINE_LENGTH", 100, lambda size: LINE.rjust(size)),
+        (streams, "MAX_LINES", 5, lambda count: LINE + "\n" * (count - 1)),
+        (recognise, "MAX_ROWS", 5, links),
+        (recognise, "MAX_PARTS", 5, lambda count: zipped({str(n): links(1) for n in range(count)})),
+        (staging, "MAX_SKIPPED", 5, lambda count: links(1) + "nonsense\n" * count),
+        (staging, "MAX_SOURCES", 5, feeds),
+    ],
+)
+def test_a_limit(library, monkeypatch, module, name, value, make):
+    monkeypatch.setattr(module, name, value)
+    with pytest.raises(TooLarge):
+        library.imports.add(stream(make(value + 1)))
+    assert library.imports.history() == []
+    assert library.imports.add(stream(make(value))).added
+
+
+def test_gzip_may_be_large_but_not_swell(monkeypatch):
+    monkeypatch.setattr(streams, "MAX_FILE_BYTES", 1000)
+    assert len(entries_of(gzip.compress((LINE * 100).encode()))[1]) == 100
+    with pytest.raises(TooLarge, match="200 times"):
+        entries_of(gzip.compress((LINE + " " * 1_000_000).encode()))
+
+
+def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():
+    data = zipped({"a.txt": links(1000)}).replace((23_000).to_bytes(4, "little"), (230).to_bytes(4, "little"))
+    with pytest.raises(BadInput, match="damaged"):
+        entries_of(data)
+
+
+def test_a_zip_whose_size_cannot_be_bounded_is_refused():
+    with pytest.raises(BadInput, match="unusual method"):
+        entries_of(zipped({"a.txt": links(1)}, zipfile.ZIP_BZIP2))
+
+
+def test_entities_are_not_expanded(tmp_path):
+    (secret := tmp_path / "secret").write_text("private")
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+    _, [source] = entries_of(
+        f"""<?xml version="1.0"?><!DOCTYPE opml [<!ENTITY e0 "ha">{entities}<!ENTITY file SYSTEM "{secret.as_uri()}">]>
+        <opml><body><outline text="&e12; &file;" xmlUrl="https://a.example/"/></body></opml>"""
+    )
+    assert source.title == "&e12; &file;"
+
+
+def test_nesting_has_no_limit():
+    assert len(entries_of("<opml>" + '<outline text="x">' * 5000 + feeds(1))[1]) == 1
+    assert len(entries_of("<DL><DT><H3>x</H3>" * 5000 + '<DT><A HREF="https://a.example/">a')[1]) == 1
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_mangled_file_is_read_or_refused_in_one_line(name):
+    rng, outcomes = random.Random(name), set()
+    for _ in range(60):
+        try:
+            outcomes.add(entries_of(mutated(SAMPLES[name][0], rng))[0])
+        except BadInput as error:
+            assert "\n" not in str(error)
+    assert SAMPLES[name][1] in outcomes
