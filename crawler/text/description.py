@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ...common.features import Features
-from .embedding import embed
+from .embedding import NO_EMBEDDING, embed
 from .language import detect
 from .lexicon import lexicon_for
 from .reading import count_words, minutes
@@ -13,27 +13,28 @@ from .terms import count_pairs, keywords, terms
 
 def describe(title: str, text: str, language: str | None = None) -> Features:
     """Describe a page. `language` is what the page declared, which is only a hint. Safe to call from any thread."""
-    language = detect(title, text, language)
-    lexicon = lexicon_for(language or "en")
+    language, other_language = detect(title, text, language)
+    is_english = language in (None, "en")
     title_chunks, text_chunks = title.split(), text.split()
-    head, body = lexicon.read(title_chunks), lexicon.read(text_chunks)
-    length = count_words(title, len(title_chunks)) + count_words(text, len(text_chunks))
+    length = len(title_chunks) + len(text_chunks) if is_english else count_words(f"{title} {text}")
 
-    stems = Counter(filter(None, head.stems + body.stems))
+    lexicon = lexicon_for(language or "en", other_language)
+    head, body = lexicon.read([*title_chunks, "."]), lexicon.read(text_chunks)
+    stems = Counter(filter(None, head + body))
     keyword_counts, keyword_words = keywords(stems)
-    stems.update(filter(None, head.stems))  # Everywhere but in the keywords, the title counts twice.
-    hashes, counts, term_words = terms(stems, count_pairs((*head.stems, None) * 2 + body.stems))
+    stems.update(filter(None, head))  # Everywhere but in the keywords, the title counts twice.
+    codes, counts, term_words = terms(stems, count_pairs(head * 2 + body))
     return Features(
         language=language,
         minutes=minutes(length),
         length=length,
         keywords=keyword_counts,
         keyword_words=keyword_words,
-        terms=hashes,
+        terms=codes,
         counts=counts,
         term_words=term_words,
-        embedding=embed(head.tokens * 2 + body.tokens),
-        sketch=sketch(body.hashes),
+        embedding=embed(" ".join(title_chunks * 2 + text_chunks)) if is_english else NO_EMBEDDING,
+        sketch=sketch(b"".join([stem.digest for stem in body])),
     )
 
 

@@ -4,44 +4,44 @@ Its two data files are read directly, since importing the package is slow and se
 """
 
 import math
-from array import array
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import CompiledTokenizer, Tokenizer
+from tokenizers import CompiledTokenizer, Encoding, Tokenizer
 
 from ...common.features import SCALE, WIDTH
 from .packages import folder_of
 
+NO_EMBEDDING = bytes(WIDTH)
+
+MOST_EMBEDDED = 50_000
+"""Characters past this many are left out. They would only pull a page towards the average of all text."""
+
 _GREATEST_NORM = 20
-
-
-def tokens_of(chunk: str) -> bytes:
-    """The table's rows for some text without spaces, as uint16. No token spans a space, so these can be joined."""
-    return array("H", _token_ids(chunk.encode(errors="replace").decode())).tobytes()
 
 
 def specificity(word: str) -> float:
     """How much an English word says about a subject. The table learned short rows for words that say little."""
     squares = _squared_norms()
-    return math.sqrt(min(math.sqrt(sum([squares[token] for token in _token_ids(word)])), _GREATEST_NORM))
+    return min(sum([squares[token] for token in _encode(word).ids]), _GREATEST_NORM**2) ** 0.25
 
 
-def embed(tokens: bytes) -> bytes:
-    """The direction of the tokens' rows, summed with damped counts."""
-    if not tokens:
-        return bytes(WIDTH)
-    rows, counts = np.unique(np.frombuffer(tokens, np.uint16), return_counts=True)
+def embed(text: str) -> bytes:
+    """The direction of the rows of a text's tokens, summed with damped counts."""
+    if not text:
+        return NO_EMBEDDING
+    tokens = np.from_dlpack(_encode(text[:MOST_EMBEDDED].encode(errors="replace").decode()).ids_dlpack)
+    rows, counts = np.unique(tokens, return_counts=True)
     # Unlike `@`, einsum never starts BLAS threads, which would compete with the other workers.
     vector = np.einsum("i,ij->j", np.log(counts, dtype=np.float32) + 1, _table().take(rows, axis=0))
     vector *= SCALE / math.sqrt(vector.dot(vector))
     return np.maximum(np.minimum(np.rint(vector), 127), -127).astype(np.int8).tobytes()
 
 
-def _token_ids(text: str) -> list[int]:
-    return _tokenizer().encode(text, add_special_tokens=False).ids
+def _encode(text: str) -> Encoding:
+    return _tokenizer().encode(text, add_special_tokens=False, encode_special_tokens=True)
 
 
 @cache

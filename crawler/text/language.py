@@ -6,34 +6,63 @@ its stop words without it, and a doubtful verdict yields to English or to what t
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from .stopwords import stop_words, word_list
+from .snowball import STEMMERS
+from .stopwords import word_list
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-_SLICES, _SLICE = 6, 120
+_SLICES, _SLICE = 8, 100
 _FEW_WORDS = 25
-_ENGLISH_ODDS, _DECLARED_ODDS = 10, 10
+_MAJORITY = 0.4
+_PRIORS = dict.fromkeys([*STEMMERS, "ja", "zh"], 5) | {"en": 30}  # Against 1 for a language that is rarer on the web.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
 _NORWEGIAN = {"nb": "no", "nn": "no"}
 
 
-def detect(title: str, text: str, declared: str | None) -> str | None:
-    """A two-letter code, or None if there is too little to go on. Declaring the answer gives the same answer."""
+class Languages(NamedTuple):
+    """Two-letter codes."""
+
+    main: str | None
+    """None if there is too little to go on."""
+
+    other: str | None = None
+    """A language that a mostly English page also has passages in, as a half-translated one does."""
+
+
+class _Evidence(NamedTuple):
+    """How many words a text has, how many of them speak for English, and about how many against."""
+
+    words: int
+    english: int
+    foreign: float
+
+
+def detect(title: str, text: str, declared: str | None) -> Languages:
+    """A page's languages. Declaring the main one that was found gives the same answer again."""
     hint = _code(declared or "")
-    sample = _sample(title, text)
-    words = _WORD.findall(sample)
+    slices = _slices(title, text)
+    sample = " ".join(slices)
+    words, english, foreign = _evidence(sample)
     if not words:
-        return hint
-    english, foreign = _evidence(words)
-    if english > 3 * foreign and english >= len(words) / 10 and (english >= 3 or hint in (None, "en")):
-        return "en"
-    if not foreign and len(words) < _FEW_WORDS and hint in (None, "en"):
-        return hint
-    return _likeliest(sample, hint)
+        return Languages(hint)
+    may_be_english = hint in (None, "en")
+    if english >= words / 10 and (english >= 3 or (may_be_english and not foreign)):
+        return _english_or_mixed(slices) if foreign > 1 else Languages("en")
+    if may_be_english and not foreign and words < _FEW_WORDS:
+        return Languages(hint)
+    return Languages(_likeliest(sample, hint))
+
+
+def _english_or_mixed(slices: list[str]) -> Languages:
+    rest = " ".join(part for part in slices if (evidence := _evidence(part)).foreign > max(evidence.english, 1))
+    other = _likeliest(rest, None) if rest else "en"
+    if other == "en" or _size(rest) > _MAJORITY * sum(map(_size, slices)):
+        return Languages(other)
+    return Languages("en", other)
 
 
 def _code(tag: str) -> str | None:
@@ -41,27 +70,28 @@ def _code(tag: str) -> str | None:
     return _NORWEGIAN.get(match[1], match[1]) if match else None
 
 
-def _sample(title: str, text: str) -> str:
-    """Slices from all over the text, since its start may be a notice or an abstract in another language."""
-    if len(text) > _SLICES * _SLICE:
-        step = len(text) // _SLICES
-        text = " ".join(text[number * step : number * step + _SLICE] for number in range(_SLICES))
-    return f"{title[: 2 * _SLICE]} {text}".lower()
+def _slices(title: str, text: str) -> list[str]:
+    """Parts from all over a page, since its start may be a notice or an abstract in another language."""
+    step = max(len(text) // _SLICES, _SLICE)
+    return [title[: 2 * _SLICE].lower(), *(text[at : at + _SLICE].lower() for at in range(0, len(text), step))]
 
 
-def _evidence(words: list[str]) -> tuple[int, float]:
-    """How many words speak for English, and about how many against."""
+def _evidence(text: str) -> _Evidence:
+    words = _WORD.findall(text)
     letters = "".join(words)
-    beyond_ascii = len(letters.encode()) - len(letters)
     english = sum(map(word_list("english").__contains__, words))
-    return english, sum(map(word_list("not_english").__contains__, words)) + beyond_ascii / 4
+    foreign = sum(map(word_list("not_english").__contains__, words))
+    return _Evidence(len(words), english, foreign + (_size(letters) - len(letters)) / 4)
+
+
+def _size(text: str) -> int:
+    """Bytes measure what a text says better than characters do, across scripts."""
+    return len(text.encode(errors="replace"))
 
 
 def _likeliest(sample: str, hint: str | None) -> str:
-    odds = {code: chance for code, chance in _identifier().rank(sample) if len(code) == 2}
-    odds["en"] *= _ENGLISH_ODDS
-    if hint in odds and hint != "en":
-        odds[hint] *= _DECLARED_ODDS
+    priors = _PRIORS | {hint: _PRIORS["en"]}
+    odds = {code: chance * priors.get(code, 1) for code, chance in _identifier().rank(sample) if len(code) == 2}
     best = max(odds, key=odds.__getitem__)
     return _NORWEGIAN.get(best, best)
 

@@ -1,91 +1,76 @@
-"""Reading a text through a cache, so that each word is cut out, stemmed, hashed and tokenised only once."""
+"""Reading a text through a cache, so that each word is cut out, stemmed and hashed only once."""
 
 from hashlib import blake2b
 from itertools import chain
-from typing import NamedTuple
 
-from .embedding import specificity, tokens_of
-from .words import LONGEST_WORD, Piece, pieces, stem_of
+from .embedding import specificity
+from .stopwords import is_stop_word
+from .words import BREAK, LONGEST_WORD, Piece, pieces, stem_of
 
 MOST_REMEMBERED = 200_000
 """When the lexicons together hold more entries than this, they are all forgotten."""
 
 
 class Stem(str):
-    """A stem that remembers one word that it came from.
+    """A stem that remembers the word it came from. That of a stop word, a number or punctuation is empty.
 
-    It equals any other spelling of the stem, so a Counter adds them all up and keeps the first as its key.
+    It equals the stem of the word's other forms, so a Counter adds them all up and keeps the first as its key.
     """
 
-    __slots__ = ("code", "specificity", "word")
+    __slots__ = ("code", "digest", "specificity", "word")
     word: str
+    digest: bytes
+    """A four-byte hash of the stem, or of the word if the stem is empty. Punctuation has none."""
     code: int
+    """The digest as a number."""
     specificity: float
 
 
-class Passage(NamedTuple):
-    """Some text, in the three forms that describe it."""
-
-    stems: tuple[Stem | None, ...]
-    """None stands for whatever parts two stems: a stop word, a number or punctuation."""
-
-    hashes: bytes
-    """A little-endian uint32 for every word, stop words and numbers included."""
-
-    tokens: bytes
-    """What to embed. Empty unless the language is English."""
-
-
-_NOTHING = Passage((), b"", b"")
-
-
-class Lexicon(dict[str, Passage]):
+class Lexicon(dict[str, tuple[Stem, ...]]):
     """Each space-separated chunk of text met so far in one language. Threads may share one: entries never change."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, other: str | None) -> None:
         self._language = language
-        self._pieces: dict[Piece, tuple[Stem | None, bytes]] = {("", ""): (None, b"")}
+        self._other = other
+        self._stems: dict[Piece, Stem] = {}
 
-    def read(self, chunks: list[str]) -> Passage:
-        """The passage that these chunks make, in order."""
-        if not chunks:
-            return _NOTHING
-        stems, hashes, tokens = zip(*map(self.__getitem__, chunks), strict=True)
-        return Passage(tuple(chain.from_iterable(stems)), b"".join(hashes), b"".join(tokens))
+    def read(self, chunks: list[str]) -> list[Stem]:
+        """The stems of a split text, in order, empty ones included."""
+        return list(chain.from_iterable(map(self.__getitem__, chunks)))
 
     def size(self) -> int:
         """How many chunks and pieces are remembered."""
-        return len(self) + len(self._pieces)
+        return len(self) + len(self._stems)
 
-    def __missing__(self, chunk: str) -> Passage:
-        known = [self._pieces.get(piece) or self._learn(piece) for piece in pieces(chunk)]
-        stems, hashes = zip(*known or [(None, b"")], strict=True)
-        is_short = len(chunk) <= LONGEST_WORD
-        passage = Passage(stems, b"".join(hashes), tokens_of(chunk) if is_short and self._language == "en" else b"")
-        if is_short:
-            self[chunk] = passage
-        return passage
+    def __missing__(self, chunk: str) -> tuple[Stem, ...]:
+        known = self._stems
+        stems = tuple([known[piece] if piece in known else self._learn(piece) for piece in [*pieces(chunk)] or [BREAK]])
+        if len(chunk) <= LONGEST_WORD:
+            self[chunk] = stems
+        return stems
 
-    def _learn(self, piece: Piece) -> tuple[Stem | None, bytes]:
+    def _learn(self, piece: Piece) -> Stem:
         shown, word = piece
-        stem = Stem(stem_of(word, self._language))
-        digest = blake2b((stem or shown).encode(), digest_size=4).digest()
-        if stem:
-            stem.word, stem.code = shown, int.from_bytes(digest, "little")
-            stem.specificity = specificity(word) if self._language == "en" else 1
-        learned = stem or None, digest
+        stem = Stem("" if self._other and is_stop_word(word, self._other) else stem_of(word, self._language))
+        stem.word = shown
+        stem.digest = blake2b((stem or shown).encode(), digest_size=4).digest() if shown else b""
+        stem.code = int.from_bytes(stem.digest, "little")
+        stem.specificity = specificity(word) if stem and self._language == "en" else 1
         if len(shown) <= LONGEST_WORD:
-            self._pieces[piece] = learned
-        return learned
+            self._stems[piece] = stem
+        return stem
 
 
-_lexicons: dict[str, Lexicon] = {}
+_lexicons: dict[tuple[str, str | None], Lexicon] = {}
 
 
-def lexicon_for(language: str) -> Lexicon:
-    """The shared lexicon of a language. One that is forgotten stays valid for any thread still using it."""
+def lexicon_for(language: str, other: str | None) -> Lexicon:
+    """The shared lexicon of a language, which drops the stop words of `other` as well.
+
+    One that is forgotten stays valid for any thread still using it.
+    """
     if sum(map(Lexicon.size, list(_lexicons.values()))) > MOST_REMEMBERED:
         _lexicons.clear()
-    if (lexicon := _lexicons.get(language)) is None:
-        lexicon = _lexicons[language] = Lexicon(language)
+    if (lexicon := _lexicons.get((language, other))) is None:
+        lexicon = _lexicons[language, other] = Lexicon(language, other)
     return lexicon

@@ -4,6 +4,7 @@ import re
 
 WORDS_A_MINUTE = 230
 
+_WORD = re.compile(r"\w\S*")
 _UNSPACED = [  # A script without spaces, and how many of its characters take as long to read as a word.
     (re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+"), 1.5),
     (re.compile("[\u3040-\u30ff\uff66-\uff9f]+"), 2.5),
@@ -11,11 +12,15 @@ _UNSPACED = [  # A script without spaces, and how many of its characters take as
 ]
 
 
-def count_words(text: str, chunks: int) -> int:
-    """The words in a text of so many space-separated chunks, or their equivalent in Chinese, Japanese and Thai."""
-    if text.isascii():
-        return chunks
-    return chunks + round(sum(sum(map(len, script.findall(text))) / size for script, size in _UNSPACED))
+def count_words(text: str) -> int:
+    """The words in a text, or their equivalent in Chinese, Japanese and Thai."""
+    words = 0.0
+    for script, size in _UNSPACED:
+        characters = sum(map(len, script.findall(text)))
+        if characters:
+            words += characters / size
+            text = script.sub(" ", text)
+    return round(words) + len(_WORD.findall(text))
 
 
 def minutes(words: int) -> int:

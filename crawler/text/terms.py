@@ -3,10 +3,8 @@
 import math
 import struct
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from operator import itemgetter
-from typing import cast
 
 from ...common.features import COLUMNS, KEYWORDS, PAIR, TERMS
 from .lexicon import Stem
@@ -24,9 +22,9 @@ def keywords(counts: Counter[Stem]) -> tuple[dict[str, int], list[str]]:
     return {stem: -count for count, stem, _ in ranked}, [word for _, _, word in ranked]
 
 
-def count_pairs(stems: Sequence[Stem | None]) -> Counter[tuple[Stem, Stem]]:
+def count_pairs(stems: list[Stem]) -> Counter[tuple[Stem, Stem]]:
     """How often each stem directly follows another."""
-    return Counter(cast("Iterable[tuple[Stem, Stem]]", filter(all, pairwise(stems))))
+    return Counter(filter(all, pairwise(stems)))
 
 
 def terms(stems: Counter[Stem], pairs: Counter[tuple[Stem, Stem]]) -> tuple[bytes, bytes, list[str]]:

@@ -16,7 +16,7 @@ LONGEST_WORD = 48
 Piece = tuple[str, str]
 """A word as it is shown, and as it is stemmed. A number or a particle has only the first, and punctuation neither."""
 
-_BREAK: Piece = ("", "")
+BREAK: Piece = ("", "")
 _PIECE = regex.compile(
     r"""(?V1x)
       (?P<filler> \p{Hiragana}+ | [A-Za-z]{1,6}[nN]['’][tT]\b | https?://[!-~]+
@@ -52,7 +52,7 @@ def pieces(text: str) -> Iterator[Piece]:
             case "filler":
                 yield run.lower(), ""
             case _:
-                yield _BREAK
+                yield BREAK
 
 
 def stem_of(word: str, language: str) -> str:
@@ -93,4 +93,4 @@ def _pairs(run: str, shown: str) -> Iterator[Piece]:
     for pair in [first + second for first, second in pairwise(letters)] or letters:
         if len(pair) <= LONGEST_WORD:
             yield shown or pair, pair
-        yield _BREAK
+        yield BREAK
