@@ -2,24 +2,19 @@
 
 import re
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..common.addresses import site_named
 from ..common.errors import BadInput, TooLarge
-from ..recommender.orders import AO, FO, IO, LSPO, NCO, SO, And, Compare, Has, Or, Order, attr, parse
+from ..recommender.orders import AO, FO, IO, LSPO, NCO, SO, And, Compare, Has, Or, Order, Predicate, attr, parse
+from ..recommender.wording import LANGUAGES
 
 MAX_TERMS = 20
 
 PRIORITIES = {1: "Matters most", 2: "Matters", 3: "Nice to have"}
 USUAL_PRIORITY = 2
 
-LANGUAGES = {
-    "ar": "Arabic", "zh": "Chinese", "cs": "Czech", "da": "Danish", "nl": "Dutch", "en": "English", "fi": "Finnish",
-    "fr": "French", "de": "German", "el": "Greek", "he": "Hebrew", "hi": "Hindi", "hu": "Hungarian",
-    "id": "Indonesian", "it": "Italian", "ja": "Japanese", "ko": "Korean", "no": "Norwegian", "fa": "Persian",
-    "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian", "es": "Spanish", "sv": "Swedish",
-    "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese",
-}  # fmt: skip
 _SPANS = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 CHOICES: dict[str, dict[str, Order]] = {
@@ -34,7 +29,7 @@ CHOICES: dict[str, dict[str, Order]] = {
         "Older than a year": FO(attr("age") > _SPANS["year"]),
         "The newer the better": IO("age"),
     },
-    "language": {name: FO(attr("language") == code) for code, name in LANGUAGES.items()},
+    "language": {name: FO(attr("language") == code) for code, name in sorted(LANGUAGES.items(), key=itemgetter(1))},
 }
 """The wishes that are picked from a list."""
 
@@ -73,7 +68,9 @@ def wishes_in(expression: str) -> dict[str, Wish] | None:
     if not expression.strip():
         return {}
     order = parse(expression)
-    levels = [part for part in (order.parts if isinstance(order, LSPO) else [order]) if part != _SCORE]
+    levels = list(order.parts) if isinstance(order, LSPO) else [order]
+    if levels[-1] == _SCORE:
+        levels.pop()
     if len(levels) > len(PRIORITIES):
         return None
     wishes: dict[str, Wish] = {}
@@ -99,7 +96,7 @@ def _order(kind: str, value: str) -> Order | None:
     return _TYPED[kind](terms)
 
 
-def _one_or(join: type[And | Or], parts: list) -> And | Or:
+def _one_or(join: type[And | Or], parts: list[Predicate]) -> Predicate:
     return join(tuple(parts)) if len(parts) > 1 else parts[0]
 
 

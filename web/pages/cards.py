@@ -93,7 +93,7 @@ def _change() -> tuple[str, dict[str, Any]]:
     """What was done, and the form that undoes it."""
     profile, page = current_profile(), library().pages.get(forms.whole("page"))
     before = _values(profile.standings([page]).get(page.id) or Standing())
-    name = next((name for name in before if name in request.form), None)
+    name = next((name for name in before if name in request.values), None)
     if name is None:
         raise BadInput("Say what to change: stars, saved or hidden")
     value = forms.whole(name)

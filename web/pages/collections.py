@@ -8,6 +8,7 @@ from flask import render_template, request, url_for
 from ...common.records import Page
 from . import forms
 from .cards import deck_of
+from .filters import relative
 from .frame import blueprint, current_profile, library
 
 PAGE_SIZE = 20
@@ -35,10 +36,15 @@ def hidden() -> str:
 
 @blueprint.get("/profile/ratings")
 def ratings() -> str:
-    def fetch(limit: int, offset: int) -> list[Page]:
-        return [rating.page for rating in current_profile().ratings(limit=limit, offset=offset)]
+    notes: dict[int, str] = {}
 
-    return _show("ratings.html", fetch)
+    def fetch(limit: int, offset: int) -> list[Page]:
+        found = current_profile().ratings(limit=limit, offset=offset)
+        for one in found:
+            notes[one.page.id] = "From an import" if one.imported else f"Rated {relative(one.rated_at)}"
+        return [one.page for one in found]
+
+    return _show("ratings.html", fetch, notes=notes)
 
 
 @blueprint.get("/search")

@@ -3,6 +3,9 @@
 import re
 from datetime import UTC, datetime
 
+from flask import current_app
+
+from ...service.source_records import Source
 from .frame import blueprint
 
 _UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3600), ("minute", 60))
@@ -29,6 +32,11 @@ def long_date(moment: datetime) -> str:
     return f"{moment.day} {moment:%B} {moment.year}"
 
 
+@blueprint.app_template_filter("name")
+def name_of(source: Source) -> str:
+    return source.title or source.url.partition("://")[2].removeprefix("www.").rstrip("/")
+
+
 @blueprint.app_template_filter()
 def percent(part: float) -> str:
     return f"{part:.0%}"
@@ -37,6 +45,22 @@ def percent(part: float) -> str:
 @blueprint.app_template_filter()
 def sentence(message: str) -> str:
     return message[:1].upper() + message[1:]
+
+
+@blueprint.app_template_filter()
+def for_browser(message: str) -> str:
+    """A refusal that names a command's option also says what to do here."""
+    if "--allow-private" not in message:
+        return message
+    if current_app.config["PERMIT_PRIVATE"]:
+        return f"{message}. Here, tick “Allow a private address” in the crawl settings."
+    return f"{message}. The browser can allow one only if the server was started with --permit-private."
+
+
+@blueprint.app_template_test()
+def code(paragraph: str) -> bool:
+    """Stored text has no markup, but only a program or a table indents its lines."""
+    return paragraph.startswith((">>> ", "$ ", "  ", "\t")) or "\n  " in paragraph or "\n\t" in paragraph
 
 
 @blueprint.app_template_filter()

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from ...service import BadInput, Forbidden
 from ...service.source_records import Added
 from . import forms
-from .filters import counted
+from .filters import counted, name_of
 from .frame import blueprint, library
 from .starters import starter_sets
 
@@ -31,7 +31,7 @@ def sources() -> str:
     """Those that are failing come first."""
     everything, query, offset = library().sources.list(), forms.text("q").casefold(), forms.whole("offset", 0)
     found = [source for source in everything if query in f"{source.title or ''} {source.url}".casefold()]
-    found.sort(key=lambda source: (not source.error, (source.title or source.url).casefold()))
+    found.sort(key=lambda source: (not source.error, name_of(source).casefold()))
     return render_template(
         "sources.html",
         sources=everything,

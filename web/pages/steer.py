@@ -54,7 +54,7 @@ def apply_wishes() -> ResponseReturnValue:
         current_profile().configure(preference=order)
         return forms.go("today", "Your preference is saved." if order else "Your preference is cleared.")
     if order:
-        library().describe_order(order)  # Refuse a mistake here, where it can be mended.
+        current_profile().recommend(limit=1, order=order)  # A mistake is refused here, where it can be mended.
     return forms.go("today", order=order or None, alone=1)
 
 

@@ -16,6 +16,18 @@ function swap(selector, page) {
 
 const newCards = (page) => [...page.querySelectorAll(".cards > .card")].filter(({ id }) => !document.getElementById(id));
 
+/** A list of saved, hidden or rated pages shrinks as cards are taken off it, so it goes on after those still in it. */
+function continuation(link) {
+  const address = new URL(link.href);
+  const member = document.querySelector(".cards").dataset.of;
+  if (member) {
+    const first = Number(new URLSearchParams(location.search).get("offset"));
+    const kept = document.querySelectorAll(`.cards [name="${member}"][aria-pressed="true"]`).length;
+    address.searchParams.set("offset", first + kept);
+  }
+  return address;
+}
+
 document.addEventListener("click", async (event) => {
   const more = event.target.closest("a[data-more]");
   if (!more || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -23,7 +35,7 @@ document.addEventListener("click", async (event) => {
   if (more.ariaBusy) return;
   more.ariaBusy = "true";
   try {
-    const page = await load(more.href);
+    const page = await load(continuation(more));
     const cards = newCards(page);
     document.querySelector(".cards").append(...cards);
     swap(".onward", page);

@@ -1,0 +1,208 @@
+import re
+
+from loopback import Site, article, page
+from playwright.sync_api import expect
+from samples import TOPICS, sample_page, store_pages, topic_of
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(within, name):
+    within.get_by_role("link", name=name, exact=True).click()
+
+
+def urls(tab):
+    return tab.locator(".card .site").evaluate_all("links => links.map((link) => link.href)")
+
+
+def places(tab):
+    return tab.locator(".card").evaluate_all("cards => cards.map((card) => [card.id, card.offsetTop])")
+
+
+def said(tab, message):
+    expect(tab.locator("#toast")).to_contain_text(message)
+
+
+def tweak(tab, card, name):
+    card.get_by_text("Like this, but…").click()
+    with tab.expect_navigation():
+        press(card, name)
+
+
+def test_from_first_run_to_a_list(tab, library, audit):
+    routes = {f"/{topic}/{number}": article(topic, number) for topic in TOPICS for number in range(8)}
+    with Site(routes | {"/": page("Home", links=routes)}) as site:
+        tab.goto("/")
+        tab.get_by_label("Address", exact=True).fill(site.url())
+        tab.get_by_text("Crawl settings").click()
+        tab.get_by_label("Seconds between requests").fill("0")
+        tab.get_by_label("Allow a private address").check()
+        audit(tab)
+        press(tab, "Add source")
+        expect(tab.get_by_text("Waiting for the crawler")).to_be_visible()
+        library.sources.crawl()
+    follow(tab, "Start rating")
+
+    expect(tab.get_by_text("0 of 3 likes")).to_be_visible()
+    audit(tab)
+    offered = urls(tab)
+    for likes in range(1, 4):
+        unrated = tab.locator('.card:has(.site[href*="/stars/"]):not(:has([aria-pressed="true"]))')
+        press(unrated.first, "Rate 5 stars")
+        expect(tab.get_by_text(f"{likes} of 3 likes")).to_be_visible()
+    assert set(offered) < set(urls(tab))
+    follow(tab, "See your list")
+
+    expect(tab.locator(".card")).to_have_count(20)
+    assert topic_of(urls(tab)[0]) == "stars"
+    expect(tab.locator(".card").first).to_contain_text("Because you liked")
+
+
+def test_rating_saving_and_hiding_move_nothing_and_can_be_undone(tab, reader, stocked):
+    tab.goto("/")
+    before, card = places(tab), tab.locator(".card").nth(1)
+    chosen = stocked.pages.get(urls(tab)[1])
+
+    def standing():
+        said = reader.standings([chosen]).get(chosen.id)
+        return said and (said.stars, said.saved, said.hidden)
+
+    for name, message in (("Rate 2 stars", "Rated 2"), ("Rate 4 stars", "Rated 4"), ("Save", "Saved"), ("Hide", "Hid")):
+        press(card, name)
+        said(tab, message)
+    assert standing() == (4, True, True)
+    assert places(tab) == before
+
+    press(tab, "Undo")
+    said(tab, "No longer hidden")
+    for message in ("No longer saved", "Rated 2 stars"):
+        tab.keyboard.press("u")
+        said(tab, message)
+    assert standing() == (2, False, False)
+    expect(card.get_by_role("button", pressed=True)).to_have_accessible_name("Rate 2 stars")
+    press(card, "Remove rating")
+    said(tab, "Rating removed")
+    assert standing() in (None, (None, False, False))
+
+
+def test_a_rating_that_is_not_stored_is_taken_back(tab, reader, complaints):
+    tab.goto("/")
+    tab.route("**/standing", lambda route: route.abort())
+    press(tab.locator(".card").first, "Rate 5 stars")
+    said(tab, "Not stored")
+    expect(tab.get_by_role("button", pressed=True)).to_have_count(0)
+    assert "ERR_FAILED" in complaints.pop()
+
+
+def test_more_continues_the_order_from_before_a_rating(tab, reader):
+    whole = [item.page.url for item in reader.recommend(limit=40).items]
+    tab.goto("/")
+    press(tab.locator(".card").last, "Rate 5 stars")
+    said(tab, "Rated")
+    follow(tab, "More")
+    expect(tab.locator(".card")).to_have_count(40)
+    assert urls(tab) == whole
+
+
+def test_more_saved_pages_skips_none_after_some_are_let_go(tab, reader, stocked):
+    for saved in stocked.pages.table(limit=25):
+        reader.mark(saved.id, "saved")
+    tab.goto("/saved")
+    press(tab.locator(".card").first, "Save")
+    said(tab, "No longer saved")
+    follow(tab, "More")
+    expect(tab.locator(".card")).to_have_count(25)
+
+
+def test_keyboard_reading_and_coming_back(tab, reader):
+    tab.goto("/")
+    listed = urls(tab)
+    for key in "jjjk4s":
+        tab.keyboard.press(key)
+    said(tab, "Saved")
+    assert [saved.url for saved in reader.marked("saved")] == [listed[1]]
+    tab.keyboard.press("o")
+    tab.wait_for_url(re.compile("/read/"))
+    tab.keyboard.press("2")
+    said(tab, "Rated 2")
+    tab.go_back()
+    expect(tab.locator('.card .stars [aria-pressed="true"]')).to_have_accessible_name("Rate 2 stars")
+    assert urls(tab) == listed
+    tab.keyboard.press("?")
+    expect(tab.get_by_role("dialog")).to_be_visible()
+    tab.keyboard.press("Escape")
+    tab.keyboard.press("/")
+    expect(tab.get_by_label("Words to find")).to_be_focused()
+
+
+def test_tweaks_chain_and_undo(tab, reader, stocked, audit):
+    store_pages(stocked, [sample_page("baking", number, words=1500) for number in (50, 51)])
+    tab.goto("/")
+    tweak(tab, tab.locator(".card", has_not_text="part 5").first, "Longer")
+    longer = urls(tab)
+    assert {url[-2:] for url in longer[:2]} == {"50", "51"}
+    expect(tab.locator(".card").nth(2)).to_contain_text("Misses: over 1 minute")
+
+    tweak(tab, tab.locator(".card").first, "From another site")
+    expect(tab.locator(".order .chip")).to_contain_text(["not from", "over 1 minute"])
+    tweak(tab, tab.locator(".card").nth(3), "Prefer this to…")
+    audit(tab)
+    press(tab.get_by_role("listitem").first, "And pages like it")
+    expect(tab.locator(".order .chip").first).to_contain_text("more like")
+    tab.get_by_text("Like this, but…").first.click()
+    audit(tab)
+    tab.keyboard.press("Escape")
+
+    for _ in range(2):
+        with tab.expect_navigation():
+            follow(tab, "Undo tweak")
+    assert urls(tab) == longer
+    follow(tab, "Undo tweak")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("Today")
+
+
+def test_steering_shows_its_expression_and_is_saved(tab, reader):
+    tab.goto("/steer")
+    tab.get_by_label("From sites", exact=True).fill("garden1.example")
+    tab.get_by_label("Length", exact=True).select_option("5 minutes or less")
+    expect(tab.get_by_label("Expression")).to_have_value(re.compile(r"NCO\(FO\(minutes <= 5\), FO\(site in"))
+    with tab.expect_navigation():
+        press(tab, "Save as my preference")
+    assert urls(tab)[0].startswith("https://garden1.example/")
+    follow(tab, "Steer")
+    expect(tab.get_by_label("From sites", exact=True)).to_have_value("garden1.example")
+
+
+def test_making_an_account_and_logging_in(tab, reader, audit):
+    tab.goto("/account")
+    tab.get_by_label("Name").fill("ada")
+    for label in ("Password, 8", "The same again"):
+        tab.get_by_label(label).fill("correct horse")
+    press(tab, "Make my account")
+    tab.get_by_label("What the token is for").fill("phone")
+    press(tab, "Make token")
+    expect(tab.get_by_label("Your new token")).to_have_value(re.compile("^lk_"))
+    audit(tab)
+    tab.locator(".masthead summary").click()
+    with tab.expect_navigation():
+        press(tab, "Log out ada")
+
+    tab.goto("/saved")
+    audit(tab)
+    tab.get_by_label("Name").fill("ada")
+    tab.get_by_label("Password").fill("correct horse")
+    press(tab, "Log in")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("Saved")
+
+
+def test_rating_and_undoing_without_scripts(open_tab, reader):
+    tab = open_tab(java_script_enabled=False)
+    tab.goto("/")
+    press(tab.locator(".card").first, "Rate 1 star")
+    expect(tab.get_by_text("Rated 1 star")).to_be_visible()
+    assert reader.count_by_stars() == {5: 3, 1: 1}
+    press(tab, "Undo")
+    expect(tab.get_by_text("Rating removed")).to_be_visible()
+    assert reader.count_by_stars() == {5: 3}
