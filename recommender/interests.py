@@ -6,6 +6,7 @@ import numpy as np
 
 from .scorers import Scoring
 from .selection import spread
+from .snapshot import Snapshot
 from .spaces import KeywordSpace, TermSpace
 from .vectors import Vectors, similarities
 
@@ -15,7 +16,8 @@ LIKES_GROUPED = 120
 
 _DISLIKES_USED = 40
 _TOGETHER = 0.04
-"""The mean similarity between two groups of likes from which they are one interest."""
+"""Two groups of likes are one interest if their mean similarity is this much above that of any two pages."""
+_USUAL_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Interests:
 
     def fit(self, rows: np.ndarray) -> np.ndarray:
         """How well each of the rows would score for each interest alone."""
-        return similarities(self.space.vectors(rows), self.vectors, self.mixtures)
+        return similarities(self.space.vectors(rows), self.vectors, self.mixtures) * self.space.emphasis[rows, None]
 
     def leads(self) -> list[np.ndarray]:
         """For each interest but the largest, a rough score of every page, to find those that the mean buries."""
@@ -53,7 +55,7 @@ def interests_of(scoring: Scoring) -> Interests:
     rows = scoring.rows[np.concatenate([likes, dislikes])]
     vectors = space.vectors(rows)
 
-    groups = _grouped(vectors[: len(likes)])
+    groups = _grouped(vectors[: len(likes)], space.snapshot.derived(_usual_similarity) + _TOGETHER)
     pull = groups * (scoring.weights[likes] * stands_for)[:, None]
     largest_first = np.argsort(-pull.sum(axis=0), kind="stable")
     pull, sizes = pull[:, largest_first], stands_for @ groups[:, largest_first]
@@ -72,7 +74,13 @@ def _sample(likes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([spread(older, half), latest]), np.repeat([len(older) / half, 1], half)
 
 
-def _grouped(likes: Vectors) -> np.ndarray:
+def _usual_similarity(snapshot: Snapshot) -> float:
+    pages = snapshot.derived(TermSpace).vectors(spread(np.flatnonzero(snapshot.recommendable), _USUAL_SAMPLE))
+    pairs = similarities(pages, pages)
+    return float(pairs.sum() - pairs.trace()) / max(pairs.size - len(pages), 1)
+
+
+def _grouped(likes: Vectors, together: float) -> np.ndarray:
     """Average-linkage clusters, as a 0-or-1 column each. Unrelated ones merge only while there are too many."""
     count = len(likes)
     linkage = similarities(likes, likes)
@@ -80,7 +88,7 @@ def _grouped(likes: Vectors) -> np.ndarray:
     sizes, labels = [1] * count, np.arange(count)
     for remaining in range(count, 1, -1):
         kept, gone = divmod(int(linkage.argmax()), count)
-        if linkage[kept, gone] < _TOGETHER and remaining <= MOST_INTERESTS:
+        if linkage[kept, gone] < together and remaining <= MOST_INTERESTS:
             break
         size = sizes[kept] + sizes[gone]
         linkage[kept] = linkage[:, kept] = (sizes[kept] * linkage[kept] + sizes[gone] * linkage[gone]) / size

@@ -15,7 +15,8 @@ _CELLS = 4_000_000
 
 def among(snapshot: Snapshot, rows: np.ndarray) -> Iterator[Iterator[tuple[int, float]]]:
     """For each of the rows, the others with their scores, best first and one for each story."""
-    pages = snapshot.derived(TermSpace).vectors(rows)
+    space = snapshot.derived(TermSpace)
+    pages = space.vectors(rows)
     terms = sparse(pages.columns, pages.values, pages.width)
     by_term = terms.T.tocsr()
     by_term.eliminate_zeros()
@@ -23,6 +24,7 @@ def among(snapshot: Snapshot, rows: np.ndarray) -> Iterator[Iterator[tuple[int, 
     for start in range(0, len(rows), step):
         block = slice(start, start + step)
         scores = (terms[block] @ by_term).toarray() + pages.dense[block] @ pages.dense.T
+        scores *= space.emphasis[rows]
         for row, row_scores in zip(rows[block], scores, strict=True):
             yield _ranked(snapshot, row, rows, row_scores)
 

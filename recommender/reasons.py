@@ -47,7 +47,7 @@ def reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
     named = [
         {int(ids[scoring.rows[rated]]): part for rated, part in _largest(parts)}
         for start in range(0, len(rows), 50)
-        for parts in scoring.contributions(pages[start : start + 50]).T
+        for parts in scoring.contributions(rows[start : start + 50])
     ]
     wording = wordings(db, scoring.space, {*ids[rows].tolist(), *(page for some in named for page in some)})
     by_term = pages.values * scoring.query[0][pages.columns]

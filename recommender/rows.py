@@ -1,7 +1,7 @@
 """A block of pages as fixed-width arrays: the unit that the index stores, scans and gathers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,7 +9,7 @@ import numpy as np
 import simsimd
 from scipy.sparse import csr_array
 
-from ..common.features import COLUMNS, KEYWORDS, SKETCH, TERMS, WIDTH, Features
+from ..common.features import COLUMNS, KEYWORDS, PAIR, SKETCH, TERMS, WIDTH, Features
 
 # Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
 LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
@@ -31,7 +31,10 @@ LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "sketch": ("u1", (SKETCH,)),
 }
 
-_WEIGHT_OF_COUNT = np.concatenate([[0], 1 + np.log(np.arange(1, 256))]).astype(np.float32)
+# A term's weight saturates with its count, as in BM25. Index files hold weights: see `segments._FORMAT`.
+_SATURATION = 1.5
+_WEIGHT_OF_COUNT = (np.arange(256) * (1 + _SATURATION) / (np.arange(256) + _SATURATION)).astype(np.float32)
+_WEIGHT_OF_PAIR = np.float32(0.75)
 
 
 @dataclass
@@ -54,6 +57,8 @@ class Rows:
     weights: np.ndarray
     embedding: np.ndarray
     sketch: np.ndarray
+    kept: dict[str, Any] = field(default_factory=dict)
+    """For what others derive from the block."""
 
     @classmethod
     def from_records(cls, records: Sequence[Sequence[Any]]) -> Self:
@@ -61,12 +66,13 @@ class Rows:
         *scalars, stems, stem_counts, terms, counts, embedding, sketch = (
             zip(*records, strict=True) if records else [()] * len(LAYOUT)
         )
+        hashes = _padded(terms, "<u4", TERMS)
         arrays = [
             *scalars,
             _padded(stems, "<i4", KEYWORDS),
             _padded(stem_counts, "<i4", KEYWORDS),
-            _padded(terms, "<u4", TERMS) % COLUMNS,
-            _WEIGHT_OF_COUNT[_padded(counts, "u1", TERMS)],
+            hashes % COLUMNS,
+            _WEIGHT_OF_COUNT[_padded(counts, "u1", TERMS)] * np.where(hashes >= PAIR, _WEIGHT_OF_PAIR, np.float32(1)),
             _padded(embedding, "i1", WIDTH),
             _padded(sketch, "u1", SKETCH),
         ]

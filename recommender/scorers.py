@@ -14,9 +14,9 @@ from .vectors import Vectors, similarities
 TIES_IN_THE_TEXT = 3
 
 # By stars, for ratings by hand and then for imported ones.
-_LIKE_WEIGHT = np.array([[0, 0, 0, 0, 0.7, 1], [0, 0, 0, 0, 0.35, 1]])
-_DISLIKE_WEIGHT = np.array([0, 1, 0.6, 0, 0, 0])
-_PUSH = 0.3
+_LIKE_WEIGHT = np.array([[0, 0, 0, 0, 0.5, 1], [0, 0, 0, 0, 0.25, 1]])
+_DISLIKE_WEIGHT = np.array([0, 1, 0.5, 0, 0, 0])
+_PUSH = 0.25
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Ratings:
 
 @dataclass(frozen=True)
 class Scoring:
-    """score(p) = the sum over `rows` of weight x similarity(p, row), in `space`."""
+    """score(p) = emphasis(p) x the sum over `rows` of weight x similarity(p, row), in `space`."""
 
     space: Space
     rows: np.ndarray
@@ -71,9 +71,10 @@ class Scoring:
     def scores(self) -> np.ndarray:
         return self.space.scan(*self.query)
 
-    def contributions(self, pages: Vectors) -> np.ndarray:
-        """What each of `rows` adds to the score of each of the pages."""
-        return similarities(self.vectors, pages) * self.weights[:, None]
+    def contributions(self, pages: np.ndarray) -> np.ndarray:
+        """For each of the pages, what each of `rows` adds to its score."""
+        parts = similarities(self.vectors, self.space.vectors(pages)).T
+        return parts * self.weights.astype(parts.dtype) * self.space.emphasis[pages, None]
 
 
 def classic(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:
@@ -87,7 +88,7 @@ def classic(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) ->
 def blend(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:
     """The mean similarity to the likes, less a part of that to the dislikes, each weighted by its stars."""
     pull, push = _LIKE_WEIGHT[ratings.imported, ratings.stars], _DISLIKE_WEIGHT[ratings.stars]
-    weights = pull / (pull.sum() or 1) - _PUSH * push / max(np.count_nonzero(push), 1)
+    weights = pull / (pull.sum() or 1) - _PUSH * push / max(push.sum(), 1)
     used = weights != 0
     return Scoring(snapshot.derived(TermSpace), snapshot.rows_of(ratings.ids[used]), weights[used])
 

@@ -21,7 +21,7 @@ from .rows import LAYOUT, Rows
 
 SEGMENT_SIZE = 8192
 
-_FORMAT = zlib.crc32(f"1 {LAYOUT}".encode())  # Raise the number when the meaning of a field changes.
+_FORMAT = zlib.crc32(f"2 {LAYOUT}".encode())  # Raise the number when the meaning of a field changes.
 _ROW_BYTES = sum(np.dtype(dtype).itemsize * prod(shape) for dtype, shape in LAYOUT.values())
 _STALE_AFTER = 600
 

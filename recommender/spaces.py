@@ -7,21 +7,36 @@ import numpy as np
 import simsimd
 
 from ..common.features import COLUMNS, SCALE
+from .crowding import crowds
 from .rows import Rows, sparse
 from .snapshot import Snapshot
 from .vectors import Vectors
 
-TERM_SHARE = 0.9
-PIVOT = 0.3
+EMBEDDING_SHARE = 0.25
+"""Against 1 for the terms."""
+PIVOT = 0.4
+"""Every page's squared length is raised by this part of the median one, so that a short page is not favoured."""
+
+# In a small library the best ten are a large part of it, and typical pages are the better bet. In a large one many
+# pages are on topic, and what is specific decides. Each pair is a value for the one and for the other.
+SIZES = (500, 5000)
+RARITY = (0, 0.5)
+"""The power of a term's rarity that is applied on top of its inverse document frequency."""
+CENTRING = (0.7, 1)
+"""The part of the library's mean embedding that is taken from each page's."""
+CROWDING = (-0.4, 0.8)
+"""The power by which a page in a crowd is marked down."""
 
 
 class Space(Protocol):
     snapshot: Snapshot
+    emphasis: np.ndarray
+    """A factor on each page's score that does not depend on the reader."""
 
     def vectors(self, rows: np.ndarray) -> Vectors: ...
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        """Every page's dot product with one vector."""
+        """Every page's dot product with one vector, times its emphasis."""
         ...
 
 
@@ -33,6 +48,7 @@ class KeywordSpace:
         self._width = max(block.stem_width for block in snapshot.blocks)
         squares = snapshot.scan(lambda block: np.einsum("ij,ij->i", *[block.stem_counts] * 2, dtype=np.float64))
         self._scales = _inverse_root(squares)
+        self.emphasis = np.broadcast_to(1.0, len(snapshot))
 
     def vectors(self, rows: np.ndarray) -> Vectors:
         stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
@@ -50,53 +66,63 @@ class KeywordSpace:
 
 
 class TermSpace:
-    """TF-IDF terms, beside an embedding from which the library's mean is taken."""
+    """Terms weighted by their rarity, beside an embedding from which the library's mean is taken."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        idf_of_count = 1 + np.log((1 + snapshot.size) / (1 + np.arange(snapshot.size + 1)))
-        self._idf = idf_of_count.astype(np.float32).take(snapshot.page_counts)
-        idf_squared = np.square(self._idf)
+        size = np.log(max(snapshot.size, 1))
+        rarity, centring, crowding = (
+            float(np.interp(size, np.log(SIZES), ends)) for ends in (RARITY, CENTRING, CROWDING)
+        )
+
+        idf = (1 + np.log((1 + snapshot.size) / (1 + np.arange(snapshot.size + 1)))).astype(np.float32)
+        self._idf_squared_by_count = np.square(idf)
+        self.term_weights = (idf * (idf / idf[:2].min()) ** (rarity / 2)).take(snapshot.page_counts)
+        idf_squared = self._idf_squared_by_count.take(snapshot.page_counts)
         squares = snapshot.scan(lambda block: sparse(block.columns, np.square(block.weights), COLUMNS) @ idf_squared)
         self._pivot = PIVOT * float(np.median(squares[snapshot.recommendable])) if snapshot.size else 0.0
         self._term_scales = self._term_scale(squares)
 
-        self._mean = (snapshot.embedding_sum / max(snapshot.embedded, 1)).astype(np.float32)
+        self._mean = (centring * snapshot.embedding_sum / max(snapshot.embedded, 1)).astype(np.float32)
         self._dense_scales = self._dense_scale(
-            snapshot.scan(lambda block: block.embedding_squares),
-            snapshot.scan(_products_with(self._mean)),
+            snapshot.scan(lambda block: block.embedding_squares), snapshot.scan(_products_with(self._mean))
         )
+        self.emphasis = ((2 + crowds(snapshot)) / 3) ** -crowding
 
     def _term_scale(self, squares: np.ndarray) -> np.ndarray:
-        return _inverse_root((squares + self._pivot) / TERM_SHARE)
+        return _inverse_root((squares + self._pivot) / (1 + PIVOT))
 
     def _dense_scale(self, squares: np.ndarray, with_mean: np.ndarray) -> np.ndarray:
+        """0 for a page with no embedding. One that is next to the mean has no direction, and is not stretched."""
         centred = np.maximum(squares - 2 * with_mean + self._mean @ self._mean, (0.1 * SCALE) ** 2)
-        return _inverse_root(centred / (1 - TERM_SHARE)) * (squares > 0)
+        return _inverse_root(centred / EMBEDDING_SHARE) * (squares > 0)
 
     def vectors(self, rows: np.ndarray) -> Vectors:
         columns, weights, embedding = self.snapshot.gather(rows, "columns", "weights", "embedding")
-        weights *= self._idf.take(columns)
         return self._scaled(columns, weights, embedding, self._term_scales[rows], self._dense_scales[rows])
 
     def vectors_of(self, outside: Rows) -> Vectors:
         """For text that is not in the library, such as a typed phrase."""
-        weights = outside.weights * self._idf.take(outside.columns)
-        term_scales = self._term_scale(np.square(weights).sum(axis=1))
+        idf_squared = self._idf_squared_by_count[self.snapshot.page_counts[outside.columns]]
+        term_scales = self._term_scale((np.square(outside.weights) * idf_squared).sum(axis=1))
         dense_scales = self._dense_scale(outside.embedding_squares, outside.embedding @ self._mean)
-        return self._scaled(outside.columns, weights, outside.embedding, term_scales, dense_scales)
+        return self._scaled(outside.columns, outside.weights, outside.embedding, term_scales, dense_scales)
 
     def _scaled(
         self, columns: np.ndarray, weights: np.ndarray, embedding: np.ndarray, term: np.ndarray, dense: np.ndarray
     ) -> Vectors:
         centred = embedding - self._mean
         centred *= dense[:, None]
-        return Vectors(columns, weights * term[:, None], centred, COLUMNS)
+        values = self.term_weights.take(columns)
+        values *= weights
+        values *= term[:, None]
+        return Vectors(columns, values, centred, COLUMNS)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        query, dense_products = sparse_part * self._idf, _products_with(dense_part)
+        query, dense_products = sparse_part * self.term_weights, _products_with(dense_part)
         both = self.snapshot.scan(lambda block: np.column_stack([block.term_matrix @ query, dense_products(block)]))
-        return both[:, 0] * self._term_scales + (both[:, 1] - self._mean @ dense_part) * self._dense_scales
+        products = both[:, 0] * self._term_scales + (both[:, 1] - self._mean @ dense_part) * self._dense_scales
+        return products * self.emphasis
 
 
 def _products_with(vector: np.ndarray) -> Callable[[Rows], np.ndarray]:
