@@ -92,7 +92,7 @@ def _admit() -> ResponseReturnValue | None:
 
 
 def _ask_to_log_in() -> ResponseReturnValue:
-    if failures.wants_json():
+    if failures.is_api_request():
         message = "Send a valid token as 'Authorization: Bearer TOKEN'; make one with: likelier tokens add NAME"
         raise Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
     wanted = request.full_path.removesuffix("?") if request.method == "GET" and request.url_rule else "/"

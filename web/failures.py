@@ -14,7 +14,7 @@ def status_of(error: LikelierError) -> int:
     return next((status for kind, status in _STATUSES if isinstance(error, kind)), 503)
 
 
-def wants_json() -> bool:
+def is_api_request() -> bool:
     return request.path == "/api" or request.path.startswith("/api/")
 
 
@@ -43,7 +43,7 @@ def too_large(limit: int) -> str:
 
 
 def _failure(message: str, status: int) -> Response:
-    if wants_json():
+    if is_api_request():
         return make_response(jsonify(message=message), status)
     from .pages import show_error  # The pages import this module.
 

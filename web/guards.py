@@ -67,7 +67,8 @@ def _is_cross_origin(environ: Mapping[str, Any]) -> bool:
         return site not in ("same-origin", "none")
     # Browsers leave Sec-Fetch-Site out over plain HTTP, except to localhost.
     sender = environ.get("HTTP_ORIGIN", environ.get("HTTP_REFERER"))
-    return sender is not None and sender.lower().split("/")[2:3] != [request.host.lower()]
+    host = environ.get("HTTP_HOST", "").lower().removesuffix(":80")
+    return sender is not None and sender.lower().split("/")[2:3] != [host]
 
 
 def require_private_permitted() -> None:

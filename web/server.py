@@ -41,7 +41,7 @@ class _Channel(HTTPChannel):
     error_task_class = _Refusal
 
     def writable(self) -> bool:
-        # A request's own thread sends its answer. Left alone, waitress's loop spins meanwhile and takes the GIL from it.
+        # A request's own thread sends its answer. Left alone, waitress's loop spins and takes the GIL from it.
         if self.requests and not self.will_close:
             return self.total_outbufs_len > self.adj.outbuf_high_watermark
         return super().writable()
@@ -64,7 +64,7 @@ def serve(
         listener = running.enter_context(_listen(host, port, anywhere=library.accounts.is_set_up()))
         app = create_app(library, permit_private=permit_private)
         library.warm_up()
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A queue is normal under load.
+        logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of any queue, which is normal under load.
         server = create_server(
             app,
             sockets=[listener],

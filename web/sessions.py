@@ -5,6 +5,7 @@ from flask import Response, after_this_request, current_app, g, request
 from ..common.errors import BadInput
 from ..service import Library
 from ..service.accounts import tidy_name
+from .failures import is_api_request
 from .guards import client_address
 
 COOKIE = "likelier_session"
@@ -19,7 +20,7 @@ def identify() -> int | None:
     """The id of the account that the request's token or session cookie stands for."""
     scheme, _, token = request.environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     # A token opens only the API, so that one that leaks cannot make more tokens or change a password.
-    if scheme.lower() == "bearer" and request.blueprint == "api":
+    if scheme.lower() == "bearer" and is_api_request():
         return owners_library().accounts.identify("token", token.strip())
     if secret := request.cookies.get(COOKIE):
         return owners_library().accounts.identify("session", secret)

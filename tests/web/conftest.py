@@ -67,7 +67,7 @@ def shared(shared_file, tmp_path):
 
 @pytest.fixture(scope="session")
 def app_for():
-    """One app, pointed at each test's library, since compiling its routes and templates takes longer than most tests."""
+    """One app, pointed at each test's library, as compiling its routes and templates outlasts most tests."""
     app = create_app(None)
 
     def point_at(library):

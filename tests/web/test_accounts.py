@@ -138,11 +138,33 @@ def test_a_new_password_ends_only_that_accounts_sessions(home, app):
     assert not is_in(log_in(app)[0]) and is_in(log_in(app, password="a new password")[0])
 
 
+def test_changing_ones_password_needs_the_old_one_and_keeps_this_browser_in(app):
+    (browser, _), (other, _) = log_in(app), log_in(app)
+    for current, changed in ("a guess", False), ("bob's password", True):
+        browser.post("/account/password", data={"current": current, "password": "a new one", "again": "a new one"})
+        assert (is_in(browser), is_in(other)) == (True, not changed)
+
+
+def test_the_first_account_can_be_set_up_in_the_browser(client):
+    client.post("/account/set-up", data={"name": "ann", "password": "ann's password", "again": "ann's password"})
+    assert is_in(client) and not is_in(client.application.test_client())
+
+
+@pytest.mark.parametrize("host", ["read.example", "192.0.2.1:8470", "my_server:8470"])
+def test_forms_work_over_plain_http_where_browsers_send_only_an_origin(app, host):
+    assert log_in(app, headers={"Host": host, "Origin": f"http://{host}"})[1].status_code == 303
+
+
+@pytest.mark.parametrize("wanted", ["/saved", "//other.example", "/\\other.example", "https://other.example/"])
+def test_logging_in_leads_only_to_our_own_pages(app, wanted):
+    assert log_in(app, query_string={"next": wanted})[1].location == (wanted if wanted == "/saved" else "/")
+
+
 def test_a_token_opens_only_the_api_and_only_until_revoked(bob, app):
     secret, script = bob.accounts.add_token("script"), app.test_client()
     headers = {"Authorization": f"Bearer {secret}"}
     assert script.get(PROFILES, headers=headers).json["items"][0]["ratings"] == 0
-    assert bob.accounts.tokens()[0].used
+    assert bob.accounts.tokens()[0].used and script.get("/api/v1/nowhere", headers=headers).status_code == 404
     script.set_cookie(sessions.COOKIE, secret)
     assert script.get("/", headers=headers).location == "/login"
     bob.accounts.revoke_token("Script")
@@ -180,17 +202,18 @@ def test_each_limit_on_guesses_holds_and_then_lifts(name, address, most):
     now = 0
     limiter = throttle.Throttle(lambda: now)
 
-    def guess(number):
-        with limiter.attempt(name.format(number), address.format(number)):
+    def guess(number, error):
+        with pytest.raises(error), limiter.attempt(name.format(number), address.format(number)):
             raise LookupError
 
     for number in range(most):
         with limiter.attempt(name.format(number), address.format(number)):
             pass  # The right password uses up nothing.
-        pytest.raises(LookupError, guess, number)
-    assert pytest.raises(throttle.TooManyAttempts, guess, most).value.seconds == throttle.WINDOW
-    now += throttle.WINDOW
-    pytest.raises(LookupError, guess, most)
+        guess(number, LookupError)
+    now += throttle.WINDOW - 1
+    guess(most, throttle.TooManyAttempts)
+    now += 1
+    guess(most, LookupError)
 
 
 def test_the_commands(library):

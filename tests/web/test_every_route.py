@@ -7,6 +7,8 @@ import io
 import itertools
 
 import pytest
+from samples import sample_page, store_pages
+from selectolax.lexbor import LexborHTMLParser
 
 from likelier.web import sessions
 from likelier.web.api.routing import OPERATIONS
@@ -85,7 +87,9 @@ def walk(app, library, *, account=None, methods=("GET", "POST", "PUT", "PATCH", 
 
 def leaks(response, library):
     # An error may repeat the address that was asked for.
-    shown = response.text.replace("private.example/hush", "").replace("private.example%2Fhush", "")
+    shown = (
+        response.data.decode(errors="replace").replace("private.example/hush", "").replace("private.example%2Fhush", "")
+    )
     return "hush" in shown.lower() or library.exports.feed_secret() in shown
 
 
@@ -121,6 +125,20 @@ def test_no_get_changes_a_rating_or_a_setting(shared_app, shared, dump):
         private |= {endpoint} if leaks(response, shared) else set()
     assert dump(shared, *THE_OWNERS) == before
     assert {"api.search", "api.list_sources", "pages.read", "pages.account"} <= private  # So a leak would be seen.
+
+
+def test_crawled_text_never_becomes_markup(shared_app, shared):
+    markup = """ "' onplanted=1 <planted></title></textarea>"""
+    page = sample_page("baking", 5)
+    planted = page | {"title": page["title"] + markup, "text": markup + page["text"]}
+    store_pages(shared, [planted, planted | {"url": f"https://baking.example/{markup}", "text": page["text"] * 2}])
+    shared.sources.add("https://feeds.example/all?key=hush", title=f"bread {markup}")
+    shown = set()
+    for endpoint, response in walk(shared_app, shared, account="ann", methods=["GET"]):
+        if response.mimetype == "text/html" and "planted" in response.text:
+            shown.add(endpoint)
+            assert LexborHTMLParser(response.text).css("planted, [onplanted]") == [], endpoint
+    assert {"pages.today", "pages.read", "pages.search", "pages.sources"} <= shown
 
 
 @pytest.mark.parametrize("headers", [{"Origin": "http://localhost:3000"}, {"Sec-Fetch-Site": "cross-site"}], ids=str)

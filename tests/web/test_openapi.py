@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+from pathlib import Path
 
 import hypothesis
 import pytest
@@ -22,6 +23,15 @@ def test_the_document_is_valid_and_describes_every_route(client):
     described = {f"api.{one['operationId']}" for path in document["paths"].values() for one in path.values()}
     routes = {rule.endpoint for rule in client.application.url_map.iter_rules() if rule.rule.startswith("/api")}
     assert routes - described == {"api.docs", "api.docs_style", "api.openapi_document"}
+
+
+def test_the_manual_lists_every_route():
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"^\| `([A-Z]+ /\S+)`", manual, re.MULTILINE)) == {
+        f"{method.upper()} {path.format(name='NAME', id='ID', mark='MARK')}"
+        for path, methods in openapi.document()["paths"].items()
+        for method in methods
+    }
 
 
 def test_the_docs_page_is_whole_and_needs_nothing_from_elsewhere(client):

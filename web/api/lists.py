@@ -67,7 +67,8 @@ def recommend_for_ratings(body: ListRequest) -> dict[str, Any]:
     for rated in body.ratings:
         ratings.pop(rated.url, None)  # So that the later one also takes the later place.
         ratings[rated.url] = rated.rating
-    return library().recommend(**asdict(body) | {"ratings": ratings}).to_json()
+    result = library().recommend(ratings, limit=body.limit, scorer=body.scorer, order=body.order, variety=body.variety)
+    return result.to_json()
 
 
 @route("GET", "/related", shapes.Result)

@@ -31,6 +31,8 @@ class Operation:
 
 OPERATIONS: list[Operation] = []
 
+_ENCODER = msgspec.json.Encoder(enc_hook=float)  # The hook is for NumPy's floats.
+
 
 def route(method: str, rule: str, answer: Any = None, status: int = 200) -> Callable[[View], View]:
     """Register a route. The types of its `query` and `body` arguments check the request; its docstring describes it.
@@ -69,7 +71,7 @@ def listing(items: Iterable[Any]) -> dict[str, Any]:
 
 
 def json_response(value: object, status: int = 200) -> Response:
-    content = b"" if status == 204 else msgspec.json.encode(value, enc_hook=float)  # The hook is for NumPy's floats.
+    content = b"" if status == 204 else _ENCODER.encode(value) + b"\n"
     return Response(content, status, content_type="application/json")
 
 
