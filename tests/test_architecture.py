@@ -1,0 +1,71 @@
+"""The lines that docs/architecture.md draws."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from samples import url_of
+
+ROOT = Path(__file__).resolve().parents[1]
+MAY_IMPORT = {
+    "common": set(),
+    "store": {"common"},
+    "crawler": {"common", "store"},
+    "profile": {"common", "store"},
+    "recommender": {"common", "store"},
+    "service": {"common", "store", "crawler", "profile", "recommender"},
+    "web": {"common", "service"},
+    "cli": {"common", "service", "web"},
+}
+SQL = re.compile(r"\b(SELECT .* FROM|INSERT (OR \w+ )?INTO|UPDATE \w+ SET|DELETE FROM|PRAGMA)\b", re.DOTALL)
+
+
+def modules(folder):
+    return [(path.relative_to(ROOT), ast.parse(path.read_bytes())) for path in (ROOT / folder).rglob("*.py")]
+
+
+def imported(path, tree):
+    """The project's modules that a file imports, as tuples such as ("store", "pages")."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            yield (*path.parts[: len(path.parts) - node.level], *(node.module or node.names[0].name).split("."))
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_run_one_way(layer):
+    allowed = MAY_IMPORT[layer] | {layer}
+    wrong = [(path, name) for path, tree in modules(layer) for name in imported(path, tree) if name[0] not in allowed]
+    assert wrong == []
+
+
+def test_the_order_algebra_knows_nothing_of_pages():
+    names = {name[:2] for path, tree in modules("recommender/orders") for name in imported(path, tree)}
+    assert names == {("recommender", "orders"), ("common", "errors")}
+
+
+def test_all_sql_is_in_the_store():
+    strays = [
+        (path, node.value)
+        for layer in MAY_IMPORT.keys() - {"store"}
+        for path, tree in modules(layer)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and SQL.search(node.value)
+    ]
+    assert strays == []
+
+
+def test_the_standard_profile_module_is_not_hidden():
+    subprocess.run([sys.executable, "-c", "import cProfile, profile; profile.Profile"], cwd=ROOT, check=True)
+    assert not (ROOT / "profile/__init__.py").exists()
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["sources"], ["rate", url_of("code", 0), "5"]])
+def test_simple_commands_leave_heavy_libraries_alone(stocked, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "likelier.cli", "--db", stocked.path, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"sklearn", "nltk", "scipy", "flask", "requests", "rich", "bs4", "selectolax", "distributed"}
