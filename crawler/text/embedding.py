@@ -32,8 +32,8 @@ def embed(text: str) -> bytes:
     """The direction of the rows of a text's tokens, summed with damped counts."""
     if not text:
         return NO_EMBEDDING
-    tokens = np.from_dlpack(_encode(text[:MOST_EMBEDDED].encode(errors="replace").decode()).ids_dlpack)
-    rows, counts = np.unique(tokens, return_counts=True)
+    encoding = _encode(text[:MOST_EMBEDDED].encode(errors="replace").decode())
+    rows, counts = np.unique(np.from_dlpack(encoding.ids_dlpack).astype(np.uint16), return_counts=True)
     # Unlike `@`, einsum never starts BLAS threads, which would compete with the other workers.
     vector = np.einsum("i,ij->j", np.log(counts, dtype=np.float32) + 1, _table().take(rows, axis=0))
     vector *= SCALE / math.sqrt(vector.dot(vector))

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 _SLICES, _SLICE = 8, 100
 _FEW_WORDS = 25
-_MAJORITY = 0.4
+_ENOUGH = 3  # Fewer of a language's stop words than this may be names or chance.
+_MAIN_SHARE = 0.4
 _PRIORS = dict.fromkeys([*STEMMERS, "ja", "zh"], 5) | {"en": 30}  # Against 1 for a language that is rarer on the web.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
@@ -50,17 +51,17 @@ def detect(title: str, text: str, declared: str | None) -> Languages:
     if not words:
         return Languages(hint)
     may_be_english = hint in (None, "en")
-    if english >= words / 10 and (english >= 3 or (may_be_english and not foreign)):
-        return _english_or_mixed(slices) if foreign > 1 else Languages("en")
+    if english >= words / 10 and (english >= _ENOUGH or (may_be_english and not foreign)):
+        return _english_or_mixed(slices) if foreign >= _ENOUGH else Languages("en")
     if may_be_english and not foreign and words < _FEW_WORDS:
         return Languages(hint)
     return Languages(_likeliest(sample, hint))
 
 
 def _english_or_mixed(slices: list[str]) -> Languages:
-    rest = " ".join(part for part in slices if (evidence := _evidence(part)).foreign > max(evidence.english, 1))
-    other = _likeliest(rest, None) if rest else "en"
-    if other == "en" or _size(rest) > _MAJORITY * sum(map(_size, slices)):
+    rest = " ".join(part for part in slices if (evidence := _evidence(part)).foreign > evidence.english)
+    other = _likeliest(rest, None) if _evidence(rest).foreign >= _ENOUGH else "en"
+    if other == "en" or _size(rest) > _MAIN_SHARE * sum(map(_size, slices)):
         return Languages(other)
     return Languages("en", other)
 
@@ -90,8 +91,10 @@ def _size(text: str) -> int:
 
 
 def _likeliest(sample: str, hint: str | None) -> str:
-    priors = _PRIORS | {hint: _PRIORS["en"]}
-    odds = {code: chance * priors.get(code, 1) for code, chance in _identifier().rank(sample) if len(code) == 2}
+    priors = _PRIORS | {hint or "en": _PRIORS["en"]}
+    odds: dict[str, float] = {
+        code: chance * priors.get(code, 1) for code, chance in _identifier().rank(sample) if len(code) == 2
+    }
     best = max(odds, key=odds.__getitem__)
     return _NORWEGIAN.get(best, best)
 

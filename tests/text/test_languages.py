@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from likelier.crawler.text import describe
+
+HANDBOOK = Path("/usr/share/doc/debian-handbook/html")
+TEXTS = {
+    "en": "The gardens of the town are small, but every garden has a tree that the children can climb in summer. ",
+    "de": "Die Gärten der Stadt sind klein, aber in jedem Garten steht ein Baum, auf den die Kinder gern klettern. ",
+    "fr": "Les jardins de la ville sont petits, mais dans chaque jardin il y a un arbre pour les enfants en été. ",
+    "ru": "Сады в этом городе маленькие, но в каждом саду есть дерево, на которое летом забираются дети. ",
+    "ja": "この町の庭園は小さいですが、どの庭園にも子供が登れる木があります。",
+    "zh": "这个城市的花园很小，但是每个花园都有一棵孩子们可以爬的树。",
+    "th": "สวนในเมืองนี้มีขนาดเล็ก แต่ทุกสวนมีต้นไม้ให้เด็กปีนเล่นในฤดูร้อน ",
+    "hi": "इस शहर के बगीचे छोटे हैं, लेकिन सभी बगीचे बच्चों के खेलने के लिए खुले रहते हैं। ",
+}
+GARDEN = {
+    "en": "garden", "de": "gart", "fr": "jardin", "ru": "сад", "ja": "庭園", "zh": "花园", "th": "สว", "hi": "बगीचे"
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("declared", [None, "en-US", "de", "nonsense"])
+@pytest.mark.parametrize("language", TEXTS)
+def test_a_page_is_read_in_its_own_language_whatever_it_declares(language, declared):
+    found = describe("", TEXTS[language] * 5, declared)
+    assert found.language == language
+    assert found.keywords[GARDEN[language]] == max(found.keywords.values()) == 10
+    assert any(found.embedding) == (language == "en")
+
+
+@pytest.mark.parametrize("declared", [None, "en", "de"])
+@pytest.mark.parametrize("title", ["Running Kubernetes clusters", "Protein folding simulations", "Cooking with gas"])
+def test_a_short_english_title_is_stemmed_like_its_peers(title, declared):
+    found = describe(title, "", declared)
+    assert found.language in (None, "en")
+    assert found.keywords == describe(title, "", "en").keywords
+
+
+def test_a_short_title_in_another_language_is_recognised():
+    assert describe("Wie die Paketverwaltung funktioniert", "").language == "de"
+    assert describe("Paketverwaltung", "", "DE_at").language == "de"
+    assert describe("Kubernetes", "").language is None
+
+
+@pytest.mark.parametrize(("german", "language"), [(2, "en"), (6, "de")])
+def test_a_half_translated_page_has_neither_languages_stop_words(german, language):
+    found = describe("", TEXTS["en"] * (8 - german) + TEXTS["de"] * german)
+    assert found.language == language
+    assert not {"die", "der", "sind", "ein", "the", "that"} & set(found.keyword_words)
+
+
+@pytest.mark.parametrize("declared", [None, "en", "fr", "nb", "xx"])
+def test_declaring_the_language_that_was_found_changes_nothing(declared):
+    for text in ["", "42", "Kubernetes", "La la land", TEXTS["en"] * 3 + TEXTS["de"], *TEXTS.values()]:
+        for length in (12, 40, 500):
+            found = describe("", text[:length], declared)
+            assert describe("", text[:length], found.language) == found
+
+
+@pytest.mark.parametrize(("language", "copies", "minutes"), [("en", 115, 10), ("zh", 128, 10), ("ja", 150, 10)])
+def test_reading_time_counts_characters_where_there_are_no_spaces(language, copies, minutes):
+    assert describe("", TEXTS[language] * copies).minutes == minutes
+
+
+@pytest.mark.skipif(not HANDBOOK.is_dir(), reason="Debian's debian-handbook is not installed")
+@pytest.mark.parametrize(
+    ("folder", "keyword"),
+    [("de-DE", "virtuell"), ("fr-FR", "virtuel"), ("ru-RU", "виртуальн"), ("ja-JP", "仮想"), ("zh-CN", "虚拟")],
+)
+def test_translations_of_the_debian_handbook(folder, keyword):
+    def read(folder):
+        page = LexborHTMLParser((HANDBOOK / folder / "sect.virtualization.html").read_text(encoding="utf-8"))
+        return describe("", "\n\n".join(node.text() for node in page.css("div.para")))
+
+    found = read(folder)
+    assert found.language == folder[:2]
+    assert keyword in found.keywords
+    assert found.minutes == pytest.approx(read("en-US").minutes, rel=0.25)

@@ -1,0 +1,64 @@
+import pickle
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from likelier.common.features import KEYWORDS, SKETCH, TERMS, WIDTH
+from likelier.crawler.text import describe, lexicon
+
+LATIN = "the of and die der und les des running runs Häuser C++ c# R isn't 3.14 <s> </s> https://a.example/b"
+OTHERS = "пакеты 软件的 パッケージ 使う ที่นี่ ำ الكتاب والكتب बगीचे İstanbul ǅ ½ ﷺ 👩\u200d👧 e\u0301 \u0301 - _ ' ."
+PARTS = [*LATIN.split(), *OTHERS.split(), "\0", "\ud800", "\u00ad", "\n", *"    ", "y" * 60, "ー" * 60]
+
+
+def pages(count):
+    rng = random.Random(0)
+    for _ in range(count):
+        parts = rng.sample(PARTS, rng.randint(1, 12))
+        title, text = (rng.choice(["", " "]).join(rng.choices(parts, k=rng.randint(0, most))) for most in (5, 80))
+        yield title, text, rng.choice([None, "en", "ar", "ru", ""])
+
+
+def test_any_text_gives_well_formed_features():
+    for page in pages(400):
+        found = describe(*page)
+        assert found.minutes >= 1
+        assert len(found.keywords) == len(found.keyword_words) <= KEYWORDS
+        assert len(found.terms) / 4 == len(found.counts) == len(found.term_words) <= TERMS
+        assert len(found.embedding) == WIDTH
+        assert len(found.sketch) in (0, SKETCH)
+        for word in [*found.keywords, *found.keyword_words, *found.term_words]:
+            assert type(word) is str
+            assert word.encode()
+        assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_threads_and_forgetting_change_no_result(monkeypatch):
+    expected = [describe(*page) for page in pages(150)]
+    monkeypatch.setattr(lexicon, "MOST_REMEMBERED", 40)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(lambda page: describe(*page), reversed(list(pages(150))))) == expected[::-1]
+
+
+def test_what_is_remembered_is_bounded(monkeypatch):
+    monkeypatch.setattr(lexicon, "MOST_REMEMBERED", 100)
+    for number in range(300):
+        describe(f"word{number}", "")
+        assert lexicon.lexicon_for("en", None).size() <= 100
+
+
+def test_a_new_process_agrees_and_loads_nothing_heavy():
+    page = "Negotiating", "The parties are negotiating in the hall. " * 9
+    script = f"""
+import sys
+from likelier.crawler.text import describe, stems_of, warm_up
+warm_up()
+stems_of("running")
+print(ascii(describe(*{page!r})))
+assert not {{name.split(".")[0] for name in sys.modules}} & {{"nltk", "sklearn", "scipy", "wordllama", "py3langid"}}
+import nltk
+assert nltk.SnowballStemmer("english").stem("running") == "run"
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert done.stdout.strip() == ascii(describe(*page))
