@@ -20,7 +20,7 @@ from .app import MAX_UPLOAD, create_app
 from .failures import too_large
 from .guards import HOW_TO_SET_UP, is_loopback
 
-THREADS = 8
+THREADS = 4
 MAX_CONNECTIONS = 500
 
 
