@@ -89,13 +89,12 @@ def _fit(text: str, separator: str, wanted: set[str]) -> tuple[bool, bool, float
     with suppress(BadInput):  # The rows before a fault still show the separator, and reading in full names the fault.
         rows.extend(islice(_rows(text[:MAX_CELL], separator), _SAMPLE_ROWS))
     if not rows:
-        return False, False, 0, False
+        return True, True, 1, True  # Nothing but this separator, or a fault in the first row.
     start = _header(rows, wanted)
     header = rows[start]
     regular = sum(len(row.cells) == len(header.cells) for row in rows[start:]) / len(rows)
-    # In a single column, the commas of numbers and the bars of sets look like separators below a title.
-    suspect = start > 0 and (separator == "|" or _has_data(header))
-    splits = len(header.cells) > 1 and not suspect
+    # In a single column, the bars of sets look like separators below a title.
+    splits = len(header.cells) > 1 and not (start and separator == "|")
     return _names_any(header, wanted), splits, regular, separator != ","
 
 
@@ -112,21 +111,25 @@ def _has_data(row: Row) -> bool:
 
 
 def _header(rows: list[Row], wanted: set[str]) -> int:
-    """Where the header is. Titles, export details and group names above it fill fewer cells than it does."""
-    widest = max(map(_filled, rows))
+    """Where the header is. Titles, export details and group names above it leave some of the columns unnamed."""
+    width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+    used = {at for row in rows if len(row.cells) == width for at, cell in enumerate(row.cells) if cell}
     for position, row in enumerate(rows):
-        if _names_any(row, wanted) and _filled(row) * 2 > widest:
+        if _names_any(row, wanted) and _filled(row) * 2 > len(used):
             return position
-    best = 0
-    for position, row in enumerate(rows[:_MAX_PREAMBLE]):
-        above = rows[best]
-        remark = above.cells[0].startswith("# ") and not any(above.cells[1:])
-        narrow = _filled(above) == 1 and len(above.cells) < len(row.cells) == len(rows[-1].cells)
-        if remark or narrow or (_filled(row) > _filled(above) and not _has_data(row)):
-            best = position
-        if _filled(rows[best]) + 1 >= widest > 2 and _has_data(row):
-            break
-    return best
+    possible = [at for at, row in enumerate(rows[:_MAX_PREAMBLE]) if not _is_title(row, used)]
+    # A column of row names often has no heading.
+    full = next((at for at in possible if all(rows[at].cells[column] for column in used - {0})), None)
+    if full is not None and not _has_data(rows[full]) and any(map(_has_data, rows[full + 1 :])):
+        return full
+    start = possible[0] if possible else 0
+    # Data is never taken for the header at the cost of a row: a header that is too short is an error to report.
+    return start - 1 if start and _has_data(rows[start]) else start
+
+
+def _is_title(row: Row, used: set[int]) -> bool:
+    alone = _filled(row) == 1 and bool(row.cells[0])
+    return len(row.cells) <= max(used) or (alone and (len(used) > 1 or row.cells[0].startswith("# ")))
 
 
 def _sheet(header: Row, rows: list[Row], separator: str) -> Sheet:

@@ -27,8 +27,28 @@ from .ranking import Ranking, layers, maxima, rank
 from .records import from_records
 from .table import Table
 from .tree import (
-    AO, BASE, CLOSER, FO, IMPLIES, IO, LIKE, LSPO, NCO, PREFER, SIM, SO, WEIGHTED, And, Compare, Has, Node, Not, Or,
-    Order, Predicate, Similarity,
+    AO,
+    BASE,
+    CLOSER,
+    FO,
+    IMPLIES,
+    IO,
+    LIKE,
+    LSPO,
+    NCO,
+    PREFER,
+    SIM,
+    SO,
+    WEIGHTED,
+    And,
+    Compare,
+    Has,
+    Node,
+    Not,
+    Or,
+    Order,
+    Predicate,
+    Similarity,
 )  # fmt: skip
 
 __all__ = [

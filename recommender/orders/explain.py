@@ -11,8 +11,27 @@ from .relations import Key
 from .spelling import Value
 from .table import SCORE, Table
 from .tree import (
-    AO, BASE, CLOSER, FO, IMPLIES, IO, LIKE, LSPO, NCO, PREFER, SIM, SO, WEIGHTED, And, Combination, Compare, Has,
-    Node, Not, Or, Order,
+    AO,
+    BASE,
+    CLOSER,
+    FO,
+    IMPLIES,
+    IO,
+    LIKE,
+    LSPO,
+    NCO,
+    PREFER,
+    SIM,
+    SO,
+    WEIGHTED,
+    And,
+    Combination,
+    Compare,
+    Has,
+    Node,
+    Not,
+    Or,
+    Order,
 )  # fmt: skip
 
 Wording = Callable[[Node], str | None]

@@ -4,24 +4,27 @@ from bisect import bisect_right
 
 import numpy as np
 
-from . import dense
+from . import tally
 from .columns import Array, Rows
-from .witnesses import first_maxima, maxima_among, narrowed, witnesses
 from .pruning import contenders
 from .relations import Agreement, Inclusion, Key, Priority, Relation
-from .selection import descending
+from .selection import descending, sample
+from .witnesses import first_maxima, maxima_among, narrowed, witnesses
 from .work import Work
 
 _FEW_WANTED = 32
-_FEW_ROWS = 1500
+_FEW_ROWS = 3000
+_FRONT_SAMPLE = 512
 _STEPS_TO_SORT = 200
 
 
 def peel(relation: Relation, ties: list[Array], k: int, work: Work) -> tuple[Rows, Array]:
     """Rows that include the first k, with their layers. `ties` orders the rows inside a layer."""
+    if _has_long_front(relation, k, work) and len(rows := first_maxima(relation, ties, k, work)) >= k:
+        return rows, np.ones(len(rows), np.int32)
     rows = _relevant(relation, k, work)
     relation, ties = _subset(relation, ties, rows)
-    if k <= _FEW_WANTED and len(rows) > 16 * _FEW_ROWS:
+    if k <= _FEW_WANTED and len(rows) > 8 * _FEW_ROWS:
         layers = _one_by_one(relation, ties, k, k, work)
     else:
         if ties:
@@ -31,6 +34,16 @@ def peel(relation: Relation, ties: list[Array], k: int, work: Work) -> tuple[Row
         layers = _layers(distinct, min(k, len(distinct)), k, work)[which]
     reached = np.flatnonzero(layers)
     return rows[reached], layers[reached]
+
+
+def _has_long_front(relation: Relation, k: int, work: Work) -> bool:
+    """A guess from a sample at whether the first layer holds k rows, as it does where attributes are opposed."""
+    if len(relation) <= 4 * _FEW_ROWS or k > len(relation) // 64 or not isinstance(relation, Agreement):
+        return False
+    some = relation.take(sample(len(relation), _FRONT_SAMPLE))
+    work.spend(len(some) ** 2 * some.cost())
+    front = int(np.count_nonzero(witnesses(some, some, work) < 0))
+    return front >= min(k, _FRONT_SAMPLE // 8)
 
 
 def _subset(relation: Relation, ties: list[Array], rows: Rows) -> tuple[Relation, list[Array]]:
@@ -70,8 +83,7 @@ def _distinct(relation: Relation, work: Work) -> tuple[Relation, Rows]:
                 groups, span = _ranks(groups).astype(np.int64), size
             groups, span = groups * values + codes, span * values
     groups = _ranks(groups)
-    leaders = np.empty(int(groups.max()) + 1, np.intp)
-    leaders.fill(size)
+    leaders = np.full(int(groups.max()) + 1, size)
     np.minimum.at(leaders, groups, np.arange(size))
     return relation.take(np.sort(leaders)), _ranks(leaders)[groups]
 
@@ -88,17 +100,23 @@ def _layers(relation: Relation, wanted: int, limit: int, work: Work) -> Array:
     size = len(relation)
     if isinstance(relation, Agreement) and [type(part) for part in relation.parts] == [Key, Key]:
         return _sweep(relation.keys() or [])
-    if size <= _FEW_ROWS or size <= min(2 * wanted, dense.MAX_ROWS):
-        return dense.peel_densely(relation, wanted, work)
-    if wanted <= _FEW_WANTED:
-        return _one_by_one(relation, [], wanted, limit, work)
-    layers, left, done, depth = np.zeros(size, np.int32), np.arange(size), 0, 0
+    if size <= _FEW_ROWS or size <= min(_FEW_ROWS * (wanted / _FEW_WANTED) ** 0.5, tally.MATRIX_ROWS):
+        return tally.peel_by_tally(relation, wanted, work)
+    if wanted == 1:
+        return _one_by_one(relation, [], 1, limit, work)
+    layers, left, done, spent = np.zeros(size, np.int32), np.arange(size), 0, work.spent
     while done < wanted:
-        step = min(wanted - done, max(wanted // 4, _FEW_WANTED))
-        rows = left[_relevant(relation.take(left), step, work)]
-        found = _layers(relation.take(rows), step, limit - done, work)
-        layers[rows] = np.where(found > 0, found + depth, 0)
-        left, done, depth = left[layers[left] == 0], done + np.count_nonzero(found), depth + int(found.max())
+        rest, todo = relation.take(left), wanted - done
+        step = min(todo, max(wanted // 4, _FEW_WANTED)) if done and wanted > _FEW_WANTED else 1
+        rows = left[_relevant(rest, step, work)] if step > 1 else left
+        # Counting all that is left pays where layers have proved dear, and pruning for the next few drops little.
+        dear = done and (work.spent - spent) * todo // done > tally.steps_to_peel(rest, todo)
+        if dear and len(rows) ** 2 * todo >= len(left) ** 2 * step:
+            rows, found = left, tally.peel_by_tally(rest, todo, work)
+        else:
+            found = _layers(relation.take(rows), step, limit - done, work)
+        layers[rows] = np.where(found > 0, found + layers.max(), 0)
+        left, done = left[layers[left] == 0], done + int(np.count_nonzero(found))
     return layers
 
 

@@ -13,9 +13,11 @@ import numpy as np
 
 from .columns import Array, Mask, Rows
 from .selection import sample
+from .staircase import undominated
 from .work import Work
 
 _ENOUGH = 256
+_MANY = 4096
 _MAX_CELLS = 1 << 18
 _QUANTILE_SAMPLE = 1024
 _DOMINATORS = 1 << 15
@@ -28,7 +30,7 @@ def contenders(keys: list[Array], k: int, work: Work) -> Rows:
     rows = None
     while (size := len(keys[0])) > max(k, _ENOUGH):
         work.spend((size + _CHUNK) * len(keys) * _STEPS_PER_VALUE)
-        kept = np.flatnonzero(_may_matter(keys, k))
+        kept = np.flatnonzero(undominated(keys) if k == 1 and size > _MANY else _may_matter(keys, k))
         rows = kept if rows is None else rows[kept]
         if len(kept) > 0.7 * size:
             break

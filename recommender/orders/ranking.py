@@ -8,12 +8,12 @@ import numpy as np
 from ...common.errors import BadInput
 from .columns import Array, Mask, Rows
 from .compiler import compile_order, key
-from .witnesses import maxima_among, narrowed
 from .peeling import peel
 from .relations import Priority, Relation, in_priority, leading_keys
 from .selection import changes, cut, descending, first
 from .table import Table
 from .tree import Order
+from .witnesses import maxima_among, narrowed
 from .work import Work
 
 _SMALL_GROUP = 128

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -28,8 +28,11 @@ class Relation(ABC):
         """The same tree with other leaves."""
 
     @abstractmethod
-    def compare(self, others: Self) -> tuple[Mask, Mask]:
-        """Two matrices: whether row i of these is lower, and whether it is higher, than row j of the others."""
+    def compare(self, others: Any) -> tuple[Mask, Mask]:
+        """Two matrices: whether row i of these is lower, and whether it is higher, than row j of the others.
+
+        The others are rows of the same relation.
+        """
 
     @abstractmethod
     def take(self, rows: Rows | slice) -> Self: ...
@@ -132,7 +135,7 @@ class Agreement(Compound):
             down, up = mine.compare(theirs)
             lower |= down
             higher |= up
-        return lower > higher, higher > lower
+        return _unless(lower, higher), _unless(higher, lower)
 
 
 class Priority(Compound):
@@ -142,9 +145,14 @@ class Priority(Compound):
         lower, higher = self.parts[0].compare(others.parts[0])
         for mine, theirs in zip(self.parts[1:], others.parts[1:], strict=True):
             down, up = mine.compare(theirs)
-            lower |= down > higher
-            higher |= up > lower
+            lower |= _unless(down, higher)
+            higher |= _unless(up, lower)
         return lower, higher
+
+
+def _unless(these: Array, those: Array) -> Array:
+    """For matrices of booleans, and for the packed bits that `tally` compares with."""
+    return these > those if these.dtype == bool else these & ~those
 
 
 def in_priority(parts: list[Relation]) -> Relation:

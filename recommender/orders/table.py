@@ -46,6 +46,8 @@ class Table:
         return [other for other in self._columns if loosely(other) == loosely(name)]
 
     def column(self, name: str, place: Place | None = None) -> Column:
+        if not self._columns and not self.size:  # With no records, no attribute is known to be wrong.
+            return Numbers(np.empty(0))
         matches = self.matches(name)
         if len(matches) != 1:
             raise mistake(self._unknown(name, matches), place)

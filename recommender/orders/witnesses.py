@@ -14,6 +14,7 @@ from .selection import first, sample
 from .work import Work
 
 TILE = 1 << 17  # Pairs compared at once, so that the matrices stay in the processor's cache.
+_STEPS_TO_SELECT = 10
 _CALL = 20_000  # What setting up one comparison of arrays costs, in steps.
 
 Maxima = Callable[[Relation, Rows], Rows]
@@ -34,26 +35,36 @@ def maxima_among(relation: Relation, rows: Rows, work: Work) -> Rows:
         values = relation.values[rows]
         return rows[values == values.max()]
     relation = relation.take(rows)
-    if keys := relation.keys():
-        kept = contenders(keys, 1, work)
-        relation, rows = relation.take(kept), rows[kept]
-    return rows[witnesses(relation, relation, work) < 0]
+    kept = _possible_maxima(relation, work)
+    relation = relation.take(kept)
+    return rows[kept[witnesses(relation, relation, work) < 0]]
 
 
 def first_maxima(relation: Relation, ties: list[Array], limit: int, work: Work) -> Rows:
     """At least the first `limit` maxima in the order of `ties`, or all. A huge layer is never worked out in full."""
-    size = len(relation)
-    found: list[Rows] = [np.empty(0, np.intp)]
-    start, end = 0, 64 * limit
-    while start < size and limit > 0:
-        rows = first(ties, size, end)[start:]
-        rows = rows[_sampled_witnesses(relation.take(rows), relation, work) < 0]
-        while len(rows) and limit > 0:
-            batch, rows = np.split(rows, [max(limit, 16)])
-            found.append(batch[_scanned_witnesses(relation.take(batch), relation, work) < 0])
-            limit -= len(found[-1])
-        start, end = end, end * 8
-    return np.concatenate(found)
+    kept = _possible_maxima(relation, work)
+    if len(kept) < len(relation):
+        relation, ties = relation.take(kept), [tie[kept] for tie in ties]
+    found: list[Rows] = []
+    queue = np.empty(0, np.intp)
+    count = tried = 0
+    while count < limit and tried < len(kept):
+        # As many candidates as should yield the rest, at the rate seen so far.
+        end = tried + min(max((limit - count) * (tried + 1) // (count + 1), 8), 4 * tried + limit)
+        if len(queue) < min(end, len(kept)):
+            work.spend(len(kept) * _STEPS_TO_SELECT)
+            queue = first(ties, len(kept), 16 * end)
+        rows, tried = queue[tried:end], end
+        found.append(rows[witnesses(relation.take(rows), relation, work) < 0])
+        count += len(found[-1])
+    return kept[np.concatenate(found)]
+
+
+def _possible_maxima(relation: Relation, work: Work) -> Rows:
+    """Rows among which the maxima are what they are among all."""
+    work.spend(len(relation) * relation.cost() * _STEPS_TO_SELECT)
+    keys = relation.keys()
+    return contenders(keys, 1, work) if keys else np.arange(len(relation))
 
 
 def witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:

@@ -7,7 +7,20 @@ import orders_oracle as oracle
 import pytest
 
 from likelier.recommender.orders import (
-    Numbers, Table, compiler, from_records, maxima, pairs, parse, peeling, pruning, rank, ranking, selection, witnesses,
+    Numbers,
+    Table,
+    compiler,
+    from_records,
+    maxima,
+    pairs,
+    parse,
+    peeling,
+    pruning,
+    rank,
+    ranking,
+    selection,
+    tally,
+    witnesses,
 )  # fmt: skip
 
 STARS = ["one", "two", "three", "four"]
@@ -78,9 +91,12 @@ def thresholds(request, monkeypatch):
     if request.param == "every fast path":
         for module, name, value in [
             (pruning, "_ENOUGH", 2),
+            (pruning, "_MANY", 8),
             (pruning, "_QUANTILE_SAMPLE", 6),
             (peeling, "_FEW_ROWS", 1),
             (peeling, "_FEW_WANTED", 3),
+            (tally, "MATRIX_ROWS", 6),
+            (tally, "_LAYER", 0),
             (ranking, "_SMALL_GROUP", 3),
             (selection, "_FEW", 2),
             (witnesses, "TILE", 64),
@@ -95,12 +111,15 @@ def ranked_ids(order, table, cases, k=None, among=None):
 
 
 @pytest.mark.usefixtures("thresholds")
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_k_agrees_with_the_oracle(seed):
     rng = random.Random(seed)
     cycles = 0
-    for _ in range(20):
+    for trial in range(16):
         cases, expression = random_cases(rng, rng.randrange(3, 25)), random_order(rng)
+        if trial % 3 == 0:  # The shape that cycles most.
+            conflict = {"op": "NCO", "args": [random_order(rng, 0), random_order(rng, 0)]}
+            expression = {"op": "LSPO", "args": [conflict, expression]}
         order, table, expected = oracle.tree(expression), from_records(cases), oracle.ranking(expression, cases)
         assert parse(str(order)) == order
         for k in range(1, len(cases) + 2):
