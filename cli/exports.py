@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Generator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 import click
 
@@ -16,6 +17,7 @@ from .output import json_option, say, say_json
 if TYPE_CHECKING:
     from ..service import Library
 
+_PROBLEMS_SHOWN = 5
 _KINDS = ("everything", "sources", "ratings")
 _KIND_BY_SUFFIX = {".opml": "sources", ".xml": "sources", ".csv": "ratings"}
 
@@ -103,5 +105,30 @@ def feed(library: Library, new: bool, revoke: bool, server: str, as_json: bool) 
 
 
 @click.command("site-related")
-def site_related() -> None:
-    """Write each page's related pages, for a static site generator."""
+@click.argument("site")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="The JSON file. [default: standard output]")
+@click.option("--limit", default=5, show_default=True, help="Related pages for each page.")
+@click.option(
+    "--base", default="", metavar="PREFIX", help="Put before each path, such as /blog or https://example.org."
+)
+@click.option("--delay", type=float, metavar="SECONDS", help="Between requests; 0 for a site of your own.")
+@click.option("--allow-private", is_flag=True, help="Let the site be at a private address.")
+@click.option("--public/--no-public", default=None, help="Instead, open or close /public/related for a source.")
+@with_library
+def site_related(library: Library, site: str, output: Path | None, public: bool | None, **options: Any) -> None:
+    """Write each page's related pages as JSON, for Hugo, Jekyll or MkDocs.
+
+    SITE is a folder of built HTML, a sitemap's file or address, or the address of a source that has been crawled.
+    """
+    if public is not None:
+        library.exports.set_public(site, public)
+        say(f"Its related pages are {'now at /public/related?url=ADDRESS' if public else 'no longer public'}.")
+        return
+    from .sources import progress_bar
+
+    with _opened(library, output) as out, progress_bar() as on_progress:
+        related = library.exports.site_related(site, on_progress=on_progress, **options)
+        out.write(json.dumps(related.pages, ensure_ascii=False, indent=1).encode() + b"\n")
+    for address, reason in list(related.left_out.items())[:_PROBLEMS_SHOWN]:
+        say(f"Left out {address}: {reason}", err=True)
+    say(f"Pages: {len(related.pages):,}. Left out: {len(related.left_out):,}.", err=True)

@@ -1,10 +1,10 @@
 """Describing many pages in order, on every core once there are enough of them to pay for starting the workers."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..common.errors import BadInput
 from ..common.features import Features
@@ -18,6 +18,10 @@ BATCH_CHARACTERS = 2_000_000
 
 _SMALL = 3
 """A job of up to this many batches is done in this process."""
+
+A = TypeVar("A")
+K = TypeVar("K")
+R = TypeVar("R")
 
 
 class Draft(NamedTuple):
@@ -56,19 +60,24 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def described(work: Iterable[list[Item]]) -> Generator[tuple[list[Item], list[Outcome]]]:
-    work = iter(work)
-    first = list(islice(work, _SMALL + 1))
+    return in_order(_describe, ((batch, _drafts(batch)) for batch in work))
+
+
+def in_order(function: Callable[[A], R], jobs: Iterable[tuple[K, A]]) -> Generator[tuple[K, R]]:
+    """For each label and argument, the label and the result. Only a few jobs are taken ahead of the caller."""
+    jobs = iter(jobs)
+    first = list(islice(jobs, _SMALL + 1))
     if len(first) <= _SMALL or usable_cores() == 1:
-        yield from ((batch, _describe(_drafts(batch))) for batch in chain(first, work))
+        yield from ((label, function(argument)) for label, argument in chain(first, jobs))
         return
     with Workers() as pool:
-        waiting: deque[tuple[list[Item], Future[list[Outcome]]]] = deque()
-        for batch in chain(first, work):
-            waiting.append((batch, pool.submit(_describe, _drafts(batch))))
+        waiting: deque[tuple[K, Future[R]]] = deque()
+        for label, argument in chain(first, jobs):
+            waiting.append((label, pool.submit(function, argument)))
             if len(waiting) > 3 * pool.count:
                 ready, future = waiting.popleft()
                 yield ready, future.result()
-        yield from ((batch, future.result()) for batch, future in waiting)
+        yield from ((label, future.result()) for label, future in waiting)
 
 
 def _drafts(batch: list[Item]) -> list[Draft]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -18,6 +19,8 @@ from .profiles import DEFAULT, Profiles
 from .results import Result
 
 if TYPE_CHECKING:
+    from .site_related import Related
+    from .source_records import Progress
     from .sources import Sources
 
 
@@ -104,6 +107,26 @@ class Exports:
             if source := outlets.public_source_of(anyone.db, page):
                 return lists.related(anyone, page, limit, None, source)
         raise NotFound("There are no related pages for this address")
+
+    def site_related(
+        self,
+        site: str | os.PathLike[str],
+        *,
+        limit: int = 5,
+        base: str = "",
+        delay: float | None = None,
+        allow_private: bool = False,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Related:
+        """Each page's related pages, by its path with `base` before it. The library is not changed.
+
+        `site` is a folder of built HTML, a sitemap's file or address, or the address of a crawled source. Only a
+        sitemap's pages that the library lacks are fetched.
+        """
+        from .site_related import Fetching, related_pages
+
+        self._context.require_owner("work out a site's related pages")
+        return related_pages(self._context, os.fspath(site), limit, base, Fetching(delay, allow_private, on_progress))
 
     def _set_secret(self, profile: str, secret: str | None) -> None:
         with self._context.db.write():

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,11 @@ def shown_to(db: Database, profile: int) -> list[tuple[int, str]]:
 
 def articles_of(db: Database, source: int) -> list[int]:
     return db.column("SELECT id FROM pages WHERE source_id = ? AND holder = 0 AND kind = 'article'", [source])
+
+
+def articles_among(db: Database, pages: Iterable[int]) -> list[int]:
+    sql = "SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind = 'article'"
+    return db.column(sql, [json.dumps(list(pages))])
 
 
 def copy_to(db: Database, path: Path) -> None:

@@ -74,7 +74,8 @@ SAMPLES = {
     ),
     "raindrop": (
         "id,title,note,excerpt,url,tags,created,cover,highlights,favorite\n"
-        f'1,"{TITLE}",,Sweet,{A},"a, b",2020-09-13T12:26:40.000Z,,,false\n2,Second,,,{B},,2017-07-14T02:40:00Z,,,TRUE\n',
+        f'1,"{TITLE}",,Sweet,{A},"a, b",2020-09-13T12:26:40.000Z,,,false\n'
+        f"2,Second,,,{B},,2017-07-14T02:40:00Z,,,TRUE\n",
         "raindrop",
         (4, 5),
     ),

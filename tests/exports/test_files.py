@@ -124,7 +124,7 @@ def test_each_account_exports_only_its_own(lived_in, other):
 
 def test_sources_as_opml(library, other):
     library.imports.add(stream(SAMPLES["opml"][0]))
-    library.sources.add("https://c.example/", title='"><outline xmlUrl="x"/> &amp; \x01')
+    library.sources.add("https://c.example/", title='"><outline xmlUrl="x"/> &amp;\x01x')
     library.sources.add("https://d.example/")
     other.imports.add(stream(library.exports.sources()))
     assert [source.url for source in other.sources.list()] == [A, B, "https://c.example/", "https://d.example/"]
