@@ -1,0 +1,116 @@
+"""What the coordinator hands to an executor, and what comes back."""
+
+import json
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
+
+from ..common.crawling import Visit
+from ..common.features import Features
+from ..common.records import Kind
+
+Cause = Literal["gone", "noindex", "blocked", "private", "unusable", "failed", "unreachable", "busy"]
+
+
+class Problem(NamedTuple):
+    """Why an address gave no page. `wait` is the server's Retry-After, in seconds."""
+
+    cause: Cause
+    reason: str
+    wait: int | None = None
+
+    @property
+    def may_pass(self) -> bool:
+        return self.cause in ("failed", "unreachable", "busy")
+
+
+class Entry(NamedTuple):
+    """An item of a feed or sitemap. One that is not `whole` has no page to itself, so its text is the feed's."""
+
+    url: str
+    title: str = ""
+    html: str = ""
+    published: int | None = None
+    updated: int | None = None
+    guid: str | None = None
+    whole: bool = True
+
+    def packed(self) -> str:
+        return json.dumps(self)
+
+    @classmethod
+    def unpacked(cls, text: str) -> Self:
+        return cls(*json.loads(text))
+
+
+class Catalogue(NamedTuple):
+    """A feed, a sitemap, or an index of sitemaps."""
+
+    kind: Literal["feed", "sitemap", "index"]
+    entries: list[Entry]
+    title: str = ""
+
+
+class Reading(NamedTuple):
+    """A page that is ready to store."""
+
+    title: str
+    text: str
+    features: Features
+    published: int | None
+    kind: Kind
+    from_feed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One request. A redirect comes back to the coordinator, so every hop meets robots.txt and its host's delay."""
+
+    visit: Visit
+    url: str
+    hops: int = 0
+    permanent: bool = True
+    """Whether every hop so far was a permanent redirect."""
+
+    allow_private: bool = False
+    authorization: str | None = None
+    wants_links: bool = False
+    for_robots: bool = False
+    """Fetch the robots.txt of `url` instead."""
+
+    problem: Problem | None = None
+    """Known in advance, so nothing is fetched. An entry is still read from its feed's text."""
+
+    crashes: int = 0
+
+    def wants_feed_text(self, problem: Problem | None) -> bool:
+        return bool(self.visit.entry and problem and problem.cause != "noindex" and not self.for_robots)
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What came of a job. With no problem, redirect, reading or catalogue, the page had not changed."""
+
+    problem: Problem | None = None
+    redirect: str | None = None
+    permanent: bool = False
+    latency: float | None = None
+    """Seconds until the answer began, if one did."""
+
+    etag: str | None = None
+    modified: str | None = None
+    digest: int | None = None
+    robots: str = ""
+    reading: Reading | None = None
+    catalogue: Catalogue | None = None
+    links: tuple[str, ...] = ()
+    feeds: tuple[str, ...] = ()
+    canonical: str | None = None
+
+
+class Body(NamedTuple):
+    data: bytes
+    content_type: str
+    robots_tag: str
+
+
+Fetched = tuple[Job, Outcome, Body | None]

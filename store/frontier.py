@@ -1,0 +1,207 @@
+"""The frontier: which addresses are known, which are due, and what each one last gave."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..common.crawling import Lead, Visit
+from .database import Database
+from .sources import CLOCK_SLACK
+
+_SELECT = f"SELECT {', '.join(Visit._fields)} FROM visits"
+_INSERT = (
+    f"INSERT OR IGNORE INTO visits (source_id, bookmark, due_at, {', '.join(Lead._fields)}) "
+    f"VALUES (?, ?, 0{', ?' * len(Lead._fields)})"
+)
+_ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
+_UNQUEUED = """FROM pages WHERE kind = 'bookmark' AND holder > 0
+               AND NOT EXISTS (SELECT 1 FROM visits WHERE bookmark = pages.id)"""
+_RIPE = f"due_at > 0 AND (due_at <= :now OR tried_at > :now + {CLOCK_SLACK})"
+# Ready, unless the server asked us to wait.
+_REQUEUE = f"due_at = iif(hold_until > :now AND tried_at <= :now + {CLOCK_SLACK}, hold_until, 0)"
+
+
+def add(db: Database, source_id: int, leads: Sequence[Lead]) -> int:
+    """Add the addresses that the source does not know yet, and say how many that was."""
+    return db.conn.executemany(_INSERT, [(source_id, None, *lead) for lead in leads]).rowcount
+
+
+def add_bookmark(db: Database, page_id: int, lead: Lead) -> None:
+    if db.value("SELECT 1 FROM pages WHERE id = ?", [page_id]):
+        db.conn.execute(_INSERT, (None, page_id, *lead))
+
+
+def unqueued_bookmarks(db: Database, limit: int) -> list[tuple[int, str]]:
+    return db.rows(f"SELECT id, url {_UNQUEUED} LIMIT ?", [limit])
+
+
+def unqueued_bookmark_count(db: Database) -> int:
+    return db.value(f"SELECT count(*) {_UNQUEUED}")
+
+
+def shorten(db: Database, source_id: int, leads: Iterable[Lead]) -> None:
+    """Give addresses that still wait the better place of a shorter route."""
+    db.execute_many(
+        """UPDATE visits SET depth = min(depth, ?1), rank = min(rank, ?2)
+           WHERE source_id = ?3 AND key = ?4 AND due_at = 0 AND role = 'page' AND (depth > ?1 OR rank > ?2)""",
+        [(lead.depth, lead.rank, source_id, lead.key) for lead in leads],
+    )
+
+
+def restate(db: Database, visit_id: int, lead: Lead, *, again: bool) -> None:
+    """Note what a feed or sitemap now says of a known address, and perhaps read it again unless it was left out."""
+    update(db, visit_id, role=lead.role, guid=lead.guid, stamp=lead.stamp)
+    if again:
+        db.conn.execute(
+            """UPDATE visits SET due_at = coalesce(due_at, 0), rank = ?, entry = ?, etag = NULL, modified = NULL,
+                                 digest = digest & 0 WHERE id = ? AND NOT skipped""",
+            [lead.rank, lead.entry, visit_id],
+        )
+
+
+def get(db: Database, visit_id: int) -> Visit | None:
+    return _one(db, "id = ?", [visit_id])
+
+
+def by_key(db: Database, source_id: int, key: str) -> Visit | None:
+    return _one(db, "source_id = ? AND key = ?", [source_id, key])
+
+
+def by_guid(db: Database, source_id: int, guid: str) -> Visit | None:
+    """The latest entry with this GUID that gave a page."""
+    return _one(db, "source_id = ? AND guid = ? AND page_id IS NOT NULL ORDER BY id DESC", [source_id, guid])
+
+
+def of_page(db: Database, page_id: int) -> list[Visit]:
+    """The addresses that gave this page when they were last fetched."""
+    return list(map(Visit._make, db.rows(f"{_SELECT} WHERE page_id = ? AND problem IS NULL ORDER BY id", [page_id])))
+
+
+def _one(db: Database, where: str, parameters: Sequence[Any]) -> Visit | None:
+    row = db.row(f"{_SELECT} WHERE {where} LIMIT 1", parameters)
+    return row and Visit._make(row)
+
+
+def update(db: Database, visit_id: int, **values: Any) -> None:
+    assignments = ", ".join(f"{name} = ?" for name in values)
+    db.conn.execute(f"UPDATE visits SET {assignments} WHERE id = ?", [*values.values(), visit_id])
+
+
+def delete(db: Database, visit_id: int) -> None:
+    db.execute("DELETE FROM visits WHERE id = ?", [visit_id])
+
+
+def ready_hosts(db: Database) -> list[tuple[str, int]]:
+    """Each host that has something to fetch now, with the lowest rank among those addresses."""
+    return db.rows(f"SELECT host, min(rank) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY host")
+
+
+def ready(db: Database, host: str, limit: int, but: Iterable[int]) -> list[Visit]:
+    sql = f"""{_SELECT} WHERE due_at = 0 AND host = ? AND {_ACTIVE} AND id NOT IN (SELECT value FROM json_each(?))
+              ORDER BY rank, id LIMIT ?"""
+    return list(map(Visit._make, db.rows(sql, [host, json.dumps(list(but)), limit])))
+
+
+def ready_counts(db: Database) -> dict[int | None, int]:
+    """How many addresses each source has to fetch now. Bookmarks stand under None."""
+    return dict(db.rows(f"SELECT +source_id, count(*) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY 1"))
+
+
+def waiting(db: Database) -> dict[int | None, tuple[int, int]]:
+    """For each source, how many addresses wait for a later time, and the first of those times."""
+    sql = f"SELECT +source_id, count(*), min(due_at) FROM visits WHERE due_at > 0 AND {_ACTIVE} GROUP BY 1"
+    return {source: (count, first) for source, count, first in db.rows(sql)}
+
+
+def ripe_sources(db: Database, now: int) -> list[int | None]:
+    """The sources with an address whose time has come."""
+    return db.column(f"SELECT DISTINCT +source_id FROM visits WHERE {_RIPE} AND {_ACTIVE}", {"now": now})
+
+
+def ripen(db: Database, now: int) -> None:
+    db.execute(f"UPDATE visits SET due_at = 0 WHERE {_RIPE}", {"now": now})
+
+
+def defer_host(db: Database, host: str, until: int) -> None:
+    db.execute("UPDATE visits SET due_at = ? WHERE due_at = 0 AND host = ?", [until, host])
+
+
+def requeue_watched(db: Database, source_id: int, now: int, rechecks: int) -> None:
+    """The source's own address, its feeds, and those overdue pages that change most often."""
+    db.execute(
+        f"""UPDATE visits SET {_REQUEUE} WHERE source_id = :source AND (role IN ('root', 'feed') OR id IN (
+                SELECT id FROM visits WHERE source_id = :source AND due_at IS NULL AND NOT skipped
+                AND (recheck_at <= :now OR recheck_at AND tried_at > :now + {CLOCK_SLACK})
+                ORDER BY recheck_at - tried_at, recheck_at LIMIT :rechecks))""",
+        {"source": source_id, "now": now, "rechecks": rechecks},
+    )
+
+
+def requeue_all(db: Database, source_id: int, now: int, but_since: int | None) -> None:
+    """Whatever waits, and every page not tried since that time. An entry is read again only when its feed says so."""
+    db.execute(
+        f"""UPDATE visits SET {_REQUEUE} WHERE source_id = :source AND (due_at > 0
+            OR due_at IS NULL AND role != 'entry' AND NOT skipped AND (:since IS NULL OR tried_at < :since))""",
+        {"source": source_id, "now": now, "since": but_since},
+    )
+
+
+def requeue_bookmarks(db: Database, now: int) -> None:
+    db.execute(f"UPDATE visits SET {_REQUEUE} WHERE due_at > 0 AND bookmark IS NOT NULL", {"now": now})
+
+
+def root_due(db: Database, source_id: int) -> int | None:
+    """When the source's own address may be fetched, if it is in the frontier."""
+    sql = "SELECT coalesce(due_at, 0) FROM visits WHERE source_id = ? AND role = 'root' LIMIT 1"
+    return db.value(sql, [source_id])
+
+
+def has_untried(db: Database, source_id: int) -> bool:
+    sql = "SELECT 1 FROM visits WHERE source_id = ? AND due_at IS NOT NULL AND tried_at IS NULL LIMIT 1"
+    return bool(db.value(sql, [source_id]))
+
+
+def skip_unread(db: Database, source_id: int) -> None:
+    """Leave out what the page limit has no room for. It stays known, so a later check does not take it for news."""
+    sql = "UPDATE visits SET due_at = NULL, skipped = 1, entry = NULL WHERE source_id = ? AND due_at IS NOT NULL"
+    db.execute(f"{sql} AND role IN ('entry', 'page', 'sitemap') AND page_id IS NULL AND digest IS NULL", [source_id])
+
+
+def any_skipped(db: Database, source_id: int) -> bool:
+    return bool(db.value("SELECT 1 FROM visits WHERE source_id = ? AND skipped AND tried_at IS NULL", [source_id]))
+
+
+def forget(db: Database, source_id: int) -> list[int]:
+    """Make the next check start afresh, but for the entries that were read. Returns their pages."""
+    kept = "role = 'entry' AND page_id IS NOT NULL AND problem IS NULL"
+    db.execute(f"DELETE FROM visits WHERE source_id = ? AND NOT ({kept})", [source_id])
+    return db.column("SELECT page_id FROM visits WHERE source_id = ?", [source_id])
+
+
+def retire(db: Database, page_ids: Sequence[int]) -> None:
+    """Keep pages that are about to be pruned from coming back. Listings are still watched for links."""
+    db.execute(
+        """UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = 1, problem = NULL, entry = NULL
+           WHERE role IN ('entry', 'page') AND page_id IN (
+               SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing'
+               AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
+               AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved'))""",
+        [json.dumps(page_ids)],
+    )
+
+
+def problem_counts(db: Database) -> dict[int, int]:
+    return dict(db.rows("SELECT source_id, count(*) FROM visits WHERE problem IS NOT NULL GROUP BY source_id"))
+
+
+def problems(db: Database, source_id: int, limit: int) -> list[tuple[str, str]]:
+    sql = "SELECT url, problem FROM visits WHERE source_id = ? AND problem IS NOT NULL ORDER BY tried_at DESC, id"
+    return db.rows(f"{sql} LIMIT ?", [source_id, limit])
+
+
+def done_count(db: Database) -> int:
+    return db.value("SELECT done FROM crawl_progress")
+
+
+def set_done_count(db: Database, done: int) -> None:
+    db.conn.execute("UPDATE crawl_progress SET done = ?", [done])

@@ -1,0 +1,90 @@
+"""Sources, and the pages that belong to them."""
+
+from dataclasses import fields
+from typing import Any
+
+from ..common.crawling import SourceRow
+from ..common.records import Predetermined
+from .database import Database
+
+CLOCK_SLACK = 60
+"""Something done more than this many seconds from now shows that the clock has gone back."""
+
+_SELECT = f"SELECT {', '.join(field.name for field in fields(SourceRow))} FROM sources"
+_DUE = f"NOT paused AND (forced OR due_at <= :now OR checked_at > :now + {CLOCK_SLACK})"
+
+
+def all_rows(db: Database) -> list[SourceRow]:
+    return [SourceRow(*row) for row in db.rows(f"{_SELECT} ORDER BY id")]
+
+
+def get(db: Database, source_id: int) -> SourceRow | None:
+    row = db.row(f"{_SELECT} WHERE id = ?", [source_id])
+    return row and SourceRow(*row)
+
+
+def id_of(db: Database, key: str) -> int | None:
+    return db.value("SELECT id FROM sources WHERE key = :key OR moved_key = :key", {"key": key})
+
+
+def due(db: Database, now: int) -> list[SourceRow]:
+    return [SourceRow(*row) for row in db.rows(f"{_SELECT} WHERE {_DUE} ORDER BY id", {"now": now})]
+
+
+def insert(db: Database, url: str, key: str) -> int:
+    return db.execute("INSERT INTO sources (url, key) VALUES (?, ?)", [url, key]).lastrowid or 0
+
+
+def update(db: Database, source: SourceRow, **values: Any) -> None:
+    """Change the row, and the record of it."""
+    if values:
+        assignments = ", ".join(f"{name} = ?" for name in values)
+        db.conn.execute(f"UPDATE sources SET {assignments} WHERE id = ?", [*values.values(), source.id])
+    for name, value in values.items():
+        setattr(source, name, value)
+
+
+def set_moved_key(db: Database, source_id: int, key: str) -> None:
+    db.execute("UPDATE sources SET moved_key = ? WHERE id = ?", [key, source_id])
+
+
+def make_due(db: Database, source_id: int | None, *, forced: bool) -> None:
+    """One source, or all that are not paused."""
+    sql = "UPDATE sources SET due_at = 0, forced = forced OR :forced WHERE id = :id OR :id IS NULL AND NOT paused"
+    db.execute(sql, {"id": source_id, "forced": forced})
+
+
+def delete(db: Database, source_id: int) -> None:
+    db.execute("DELETE FROM sources WHERE id = ?", [source_id])
+
+
+def page_counts(db: Database, source_id: int | None) -> dict[int, int]:
+    """The articles of one source, or of each."""
+    which = "IS NOT NULL" if source_id is None else "= :id"
+    sql = f"SELECT source_id, count(*) FROM pages WHERE source_id {which} AND kind = 'article' GROUP BY source_id"
+    return dict(db.rows(sql, {"id": source_id}))
+
+
+def rating_counts(db: Database, account: int, like: int) -> dict[int, tuple[int, int]]:
+    """For each source, how many of its pages the account has rated, and how many of those with `like` stars or more."""
+    rows = db.rows(
+        """SELECT source_id, count(DISTINCT page_id), count(DISTINCT iif(stars >= ?, page_id, NULL))
+           FROM profiles CROSS JOIN ratings ON profile_id = profiles.id CROSS JOIN pages ON pages.id = page_id
+           WHERE account_id = ? AND source_id IS NOT NULL GROUP BY source_id""",
+        [like, account],
+    )
+    return {source: (rated, liked) for source, rated, liked in rows}
+
+
+def release_pages(db: Database, source_id: int) -> list[int]:
+    """Give the source's pages to any other source that leads to them, and return the rest."""
+    other = "SELECT source_id FROM visits WHERE page_id = pages.id AND source_id != :id"
+    sql = f"UPDATE pages SET source_id = ({other}) WHERE source_id = :id AND EXISTS ({other})"
+    db.execute(sql, {"id": source_id})
+    return db.column("SELECT id FROM pages WHERE source_id = ?", [source_id])
+
+
+def older_pages(db: Database, cutoff: int) -> list[int]:
+    """Public pages published, or else first seen, before the cutoff, but for those named as predetermined."""
+    sql = "SELECT id FROM pages WHERE holder = 0 AND predetermined != ? AND coalesce(published, first_seen) < ?"
+    return db.column(sql, [Predetermined.NAMED, cutoff])
