@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from .furniture import drop_inserts, drop_labelled, drop_stock_phrases, drop_teasers
+from .furniture import drop_doubtful, drop_labelled, drop_stock_phrases, drop_teasers
 from .labels import CONTENT, CONTENTS, LEAD, MAIN
-from .outline import CELLS, HEADINGS, PREFORMATTED, Block, Box, Outline
+from .outline import HEADINGS, Block, Box, Outline
 from .selection import Selection
+from .tidy import tidy_article, tidy_sections, without_repeats
 
 _FORUM_ADDRESS = re.compile(
     r"[/.](?:forums?|discuss\w*|community|bbs|boards?)[/.]|/(?:threads?|t|questions?|comments|issues)/"
@@ -16,7 +17,6 @@ _FORUM_ADDRESS = re.compile(
 )
 _RUNNING_TEXT = HEADINGS | {"p", "pre", "ul", "ol", "dl", "blockquote"}
 _ITEMS = frozenset(("li", "dd", "dt"))
-_MOSTLY = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +41,23 @@ def find_content(outline: Outline, url: str) -> Content:
     if forum and (posts := _posts(page, boxes, area)):
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
-        drop_inserts(page, root)
-        blocks = _lead(page, root) + _without_link_lists(_from_title(page.within(root)), article=True)
+        drop_doubtful(page, root)
+        blocks = _lead(page, root) + tidy_article(page.within(root))
     else:
+        if area.parent is None:
+            drop_doubtful(page, area)
         enough = 0.9 * page.weight(area)
         root = next((box for box in boxes if box.end - box.start > 1 and page.weight(box) >= enough), area)
-        blocks = _lead(page, root) + _without_link_lists(_from_title(page.within(root)), article=False)
-    blocks = _without_repeats(blocks)
-    while len(blocks) > 1 and blocks[-1].box.tag in HEADINGS and blocks[-2].box.tag not in HEADINGS:
-        blocks.pop()
-    return Content(blocks, root, region, forum, contents)
+        blocks = _lead(page, root) + tidy_sections(page.within(root))
+    return Content(without_repeats(blocks), root, region, forum, contents)
 
 
 def _main_area(page: Selection) -> Box:
+    """Return the one article with a headline, or the main element, or the body: the first with enough prose."""
     mains = (box for box in page.boxes if box.label & MAIN and page.weight(box) >= 0.15 * page.total)
-    return next(mains, page.boxes[-1])
+    area = next(mains, page.boxes[-1])
+    articles = [box for box in page.boxes if box.tag == "article" and page.has_headline(box)]
+    return articles[0] if len(articles) == 1 and page.weight(articles[0]) >= 0.4 * page.weight(area) else area
 
 
 def _article_body(page: Selection, boxes: list[Box], area: Box) -> Box | None:
@@ -64,7 +66,7 @@ def _article_body(page: Selection, boxes: list[Box], area: Box) -> Box | None:
     for index in range(area.start, area.end):
         block = page.blocks[index]
         if page.kept[index] and block.linked <= 0.5:
-            box = block.box.parent or block.box if block.box.tag in _ITEMS else block.box
+            box = (block.box.parent or block.box) if block.box.tag in _ITEMS else block.box
             own[box.parent if box.tag in _RUNNING_TEXT else box] += page.between(index, index + 1)
     total = page.weight(area)
     for box in boxes:
@@ -80,21 +82,30 @@ def _article_body(page: Selection, boxes: list[Box], area: Box) -> Box | None:
 
 def _with_other_parts(page: Selection, boxes: list[Box], body: Box) -> Box:
     """Widen a body to take in its other parts, which adverts or pictures split off into boxes of the same class."""
-    if names := body.node.attrs.get("class"):
-        enough, tag = 0.05 * page.weight(body), body.tag
-        for part in boxes:
-            if part.tag == tag and page.weight(part) > enough and part.node.attrs.get("class") == names:
-                while body.parent and not body.holds(part):
-                    body = body.parent
+    first, enough = body, 0.03 * page.weight(body)
+    for part in boxes:
+        if part.tag == first.tag and page.weight(part) > enough and not part.holds(first) and _is_alike(part, first):
+            while body.parent and not body.holds(part):
+                body = body.parent
     return body
+
+
+def _is_alike(one: Box, other: Box) -> bool:
+    if one.parent is other.parent:
+        return _first_class(one) == _first_class(other)
+    return bool(names := one.node.attrs.get("class")) and names == other.node.attrs.get("class")
+
+
+def _first_class(box: Box) -> str:
+    return box.node.attrs.sget("class").strip().partition(" ")[0]
 
 
 def _posts(page: Selection, boxes: list[Box], area: Box) -> list[Box]:
     """Return a thread's posts: the tightest boxes of one class that together hold most of the prose."""
     classes = defaultdict(list)
     for box in boxes:
-        if box.tag != "p" and (names := (box.node.attrs.get("class") or "").split()):
-            alike = classes[names[0]]
+        if box.tag != "p" and (name := _first_class(box)):
+            alike = classes[name]
             while alike and box.holds(alike[-1]):
                 alike.pop()
             alike.append(box)
@@ -104,59 +115,16 @@ def _posts(page: Selection, boxes: list[Box], area: Box) -> list[Box]:
 
 
 def _lead(page: Selection, body: Box) -> list[Block]:
-    """Return the opening summary, where it stands between the headline and the body."""
-    lead = []
+    """Return the opening summary: prose between the headline and the body, or else what is marked as such."""
+    prose, marked = [], []
     for index in range(body.start - 1, max(body.start - 15, -1), -1):
         block = page.blocks[index]
         if block.box.tag == "h1":
-            return lead[::-1]
-        marked = (block.box.label | (block.box.parent or block.box).label) & LEAD
-        if page.kept[index] and block.linked < 0.5 and block.size > (60 if marked else 150):
-            lead.append(block)
-    return []
-
-
-def _from_title(blocks: list[Block]) -> list[Block]:
-    """Leave out the scraps that come before the headline."""
-    for index, block in enumerate(blocks):
-        if block.box.tag == "h1":
-            return blocks[index:]
-        if block.size > 100 and block.linked < 0.5:
-            break
-    return blocks
-
-
-def _without_link_lists(blocks: list[Block], *, article: bool) -> list[Block]:
-    """Leave out blocks that are only links, except those that the prose around them refers to."""
-    prose = [index for index, block in enumerate(blocks) if block.linked < _MOSTLY and block.size >= 60]
-    linked = sum(block.size for block in blocks if block.linked >= _MOSTLY)
-    if not article and linked > 0.5 * sum(block.size for block in blocks):
-        return blocks
-    first, last = (prose[0], prose[-1]) if prose else (0, 0)
-    return [
-        block
-        for index, block in enumerate(blocks)
-        if block.linked < _MOSTLY
-        or (not article and block.size >= 50)
-        or (
-            first < index < last
-            and not block.opening_link.startswith("#")
-            and (not article or block.box.tag in _LISTED)
-        )
-    ]
-
-
-def _without_repeats(blocks: list[Block]) -> list[Block]:
-    """Leave out text that another part of the page has given already, for another screen size or as a quotation."""
-    places: dict[str, Box | None] = {}
-    return [
-        block
-        for block in blocks
-        if block.size < 30
-        or places.setdefault(block.text, block.box.parent) is block.box.parent
-        or block.box.tag in _MAY_REPEAT
-    ]
-
-
-_LISTED = HEADINGS | CELLS | {"li"}
-_MAY_REPEAT = CELLS | PREFORMATTED
+            return prose[::-1]
+        if page.kept[index] and block.linked < 0.5 and block.size > 60 and block.box.tag != "li":
+            if (block.box.label | (block.box.parent or block.box).label) & LEAD:
+                marked.append(block)
+                prose.append(block)
+            elif block.size > 120:
+                prose.append(block)
+    return marked[:1]

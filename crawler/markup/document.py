@@ -35,16 +35,17 @@ def read_html(html: str, url: str, *, links: bool = True) -> Document:
     tree = parse(html)
     outline = Outline(_body(tree), prune=True)
     content = find_content(outline, url)
+    shown = content.blocks or content.region or Outline(_body(tree), prune=False).blocks
     metadata = Metadata(tree)
     resolver = Resolver(tree, url)
     title = page_title(tree, metadata.tags, outline.blocks, url)
     canonical, feeds = declared_links(tree, resolver)
     return Document(
         title=title,
-        text=render(content.blocks or content.region or Outline(_body(tree), prune=False).blocks),
+        text=render(shown),
         language=metadata.language(),
         published=metadata.published(url),
-        kind=kind_of(tree, content, title, url),
+        kind=kind_of(tree, content, shown, title, url),
         canonical=canonical,
         refresh=resolver.resolve(metadata.refresh()),
         links=page_links(tree, content.root.node, resolver) if links else (),

@@ -9,17 +9,17 @@ from .labels import (
     FURNITURE,
     HIDDEN,
     LANDMARK,
-    LEAD,
     MAIN,
     OVERLAY,
     PANEL,
     labelling_names,
 )
-from .outline import CELLS, HEADINGS, PREFORMATTED, Box
+from .outline import HEADINGS, VERBATIM, Block, Box
 from .phrases import CLOSING_HEADING, FURNITURE_LINE
 from .selection import SENTENCE, Selection
 
 _SHORT_POST = 200
+_LONGEST_NOTICE = 2500
 
 
 def drop_labelled(page: Selection, *, forum: bool) -> bool:
@@ -27,20 +27,31 @@ def drop_labelled(page: Selection, *, forum: bool) -> bool:
     spared, anchors = _around_content(page)
     labelled = [box for box in page.boxes if box.label >= FURNITURE and box not in spared]
     _drop_minor(page, [box for box in labelled if box.label & (OVERLAY | LANDMARK)], 0.85, anchors)
+    page.drop_boxes([box for box in labelled if box.label & OVERLAY and _covers_a_page(page, box)])
     comments = [box for box in labelled if box.label & COMMENTS]
     if comments and not forum:
         forum = not anchors and _are_a_thread(page, comments)
         if not forum:
             page.drop_boxes(comments)
     _drop_minor(page, [box for box in labelled if box.label & FURNITURE], 0.6, anchors)
+    _drop_minor(page, [box for box in page.boxes if box.tag == "form" and box not in spared], 0.2, [])
     _drop_minor(page, [box for box in labelled if box.label & HIDDEN and not _is_folded(box)], 0.8, [])
     return forum
 
 
-def drop_inserts(page: Selection, body: Box) -> None:
-    """Drop the doubtful boxes that interrupt an article's run of paragraphs."""
-    doubtful = [box for box in page.boxes if box.label & DOUBTFUL and not box.label & LEAD and body.holds(box)]
+def drop_doubtful(page: Selection, body: Box) -> None:
+    """Drop the doubtful boxes in `body`, except those that open it with a headline or a summary."""
+    doubtful = [
+        box for box in page.boxes if box.label & DOUBTFUL and body.holds(box) and not _opens_with_lead(page, box, body)
+    ]
     _drop_minor(page, doubtful, 0.2 * page.weight(body) / (page.total or 1), [])
+
+
+def _opens_with_lead(page: Selection, box: Box, body: Box) -> bool:
+    opening = page.blocks[box.start : min(box.end, box.start + 8)]
+    return page.between(body.start, box.start) < _SHORT_POST and any(
+        block.linked < 0.5 and (block.size > 100 or block.box.tag == "h1") for block in opening
+    )
 
 
 def drop_teasers(page: Selection) -> None:
@@ -59,43 +70,49 @@ def drop_teasers(page: Selection) -> None:
 
 def drop_stock_phrases(page: Selection, *, forum: bool) -> None:
     """Drop lines such as "Share" and "Tags: ...", and the sections that "Related posts" and the like begin."""
+    examined = 0
     for index, block in enumerate(page.blocks):
-        tag = block.box.tag
-        if block.size < 200 and page.kept[index] and tag not in CELLS and tag not in PREFORMATTED:
+        if block.size < 200 and page.kept[index] and (tag := block.box.tag) not in VERBATIM:
             line = block.text.lower()
             if block.size < 100 and tag != "li" and CLOSING_HEADING.fullmatch(line):
-                if forum or not _drop_section(page, index):
-                    page.kept[index] = tag in HEADINGS and not forum
+                page.kept[index] = tag in HEADINGS and not forum
+                if not forum and index >= examined:
+                    examined = _drop_section(page, index)
             elif FURNITURE_LINE.match(line):
                 page.kept[index] = False
     page.recount()
 
 
-def _drop_section(page: Selection, index: int) -> bool:
-    """Drop a heading and the rest of its box, if the article has been and little else follows."""
-    heading = box = page.blocks[index].box
-    while box.parent and box.end <= index + 1:
+def _drop_section(page: Selection, start: int) -> int:
+    """Drop a closing heading with what belongs to it, unless the article goes on. Return how far it looked."""
+    blocks = page.blocks
+    heading = box = blocks[start].box
+    while box.parent and box.end <= start + 1:
         box = box.parent
-    if page.between(0, index) < 0.5 * page.total:
-        return False
-    end = index + 1
-    while end < box.end and not _outranks(page, end, heading):
+    end = start + 1
+    while end < box.end and blocks[end].linked > 0.5:
         end += 1
-    if page.between(end, box.end) > 0.2 * page.total:
-        return False
-    page.drop(index, end)
-    return True
+    if end > start + 1 and page.between(box.start, start) > _SHORT_POST and blocks[start + 1].box.tag not in HEADINGS:
+        page.drop(start, end)  # a pointer to other pages, between the article's own paragraphs
+        return end
+    if page.between(0, start) < 0.5 * page.total:
+        return end
+    while end < box.end and not _outranks(blocks[end], heading):
+        end += 1
+    is_last = page.between(end, len(blocks)) < 0.2 * page.total
+    if (is_last or box.start == start and box.tag != "section") and not any(
+        block.box.tag == "pre" for block in blocks[start:end]
+    ):
+        page.drop(start, end)
+    return end
 
 
-def _outranks(page: Selection, index: int, heading: Box) -> bool:
-    block = page.blocks[index]
-    if block.box.tag not in HEADINGS or block.linked > 0.5:
-        return (
-            heading.tag not in HEADINGS
-            and block.box.tag == heading.tag
-            and block.text == page.blocks[heading.start].text
-        )
-    return heading.tag not in HEADINGS or block.box.tag <= heading.tag
+def _outranks(block: Block, heading: Box) -> bool:
+    return (
+        block.box.tag in HEADINGS
+        and block.linked <= 0.5
+        and (heading.tag not in HEADINGS or block.box.tag <= heading.tag)
+    )
 
 
 def _around_content(page: Selection) -> tuple[set[Box], list[Box]]:
@@ -116,8 +133,7 @@ def _is_anchor(page: Selection, box: Box) -> bool:
     weight = page.weight(box)
     if box.label & CONTENT and weight >= 0.2 * page.total:
         return True
-    opening = page.blocks[box.start : min(box.end, box.start + 4)]
-    return weight >= SENTENCE and (bool(box.label & MAIN) or any(block.box.tag == "h1" for block in opening))
+    return (weight >= SENTENCE) + bool(box.label & MAIN) + page.has_headline(box) >= 2
 
 
 def _drop_minor(page: Selection, boxes: list[Box], share: float, anchors: list[Box]) -> None:
@@ -137,6 +153,12 @@ def _drop_minor(page: Selection, boxes: list[Box], share: float, anchors: list[B
             for box in alike
         ]
     )
+
+
+def _covers_a_page(page: Selection, overlay: Box) -> bool:
+    """Say whether an overlay that outweighs the rest is still only a notice over a short page."""
+    weight = page.weight(overlay)
+    return 0 < weight < _LONGEST_NOTICE and page.total - weight >= SENTENCE and not page.has_headline(overlay)
 
 
 def _are_a_thread(page: Selection, comments: list[Box]) -> bool:

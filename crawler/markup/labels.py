@@ -123,7 +123,7 @@ def _label_of_name(name: str) -> int:
     label = 0
     for word in _WORD.findall(name.removeprefix("elementor-widget")):
         label |= _label_of_word(word)
-    if label < DOUBTFUL and _CONTENT.search(name):
+    if label < DOUBTFUL and name.endswith(("ody", "ent", "ext", "try")) and _CONTENT.search(name):
         return CONTENT
     return 0 if label and _NOT_A_PURPOSE.search(name) else label
 

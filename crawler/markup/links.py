@@ -8,10 +8,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...common.errors import TooLarge
 
 MAX_LINKS = 50_000
+_CONTENT_LINKS = 200
 
 # Most links are a plain path, or a plain host and path, which the URL standard leaves exactly as they are.
 _PLAIN = re.compile(
-    r"(https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+)?(?!//)(?:/(?!\.)[\w.~,+=:-]*)+(?:\?[\w.~,+=:&%/-]*)?", re.ASCII
+    r"((https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?(?!//)(?:/(?![.%])[\w.~,+=:%@-]*+)++(?:\?[\w.~,+=:&%/@;-]*+)?)(?:#.*)?",
+    re.ASCII,
 )
 _FEED_TYPES = frozenset(("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"))
 
@@ -29,8 +31,8 @@ class Resolver:
         if not reference:
             return None
         if self._origin and (plain := _PLAIN.fullmatch(reference)):
-            return reference if plain[1] else self._origin + reference
-        return _join(self._base, reference.partition("#")[0] or "#")
+            return plain[1] if plain[2] else self._origin + plain[1]
+        return _join(self._base, reference)
 
 
 def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) -> tuple[str, ...]:
@@ -38,11 +40,11 @@ def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) 
     anchors = tree.css("a[href], area[href]")
     if len(anchors) > MAX_LINKS:
         raise TooLarge(f"The page has more than {MAX_LINKS:,} links")
-    first = content.css("a[href]") if content.tag != "body" else []
+    first = content.css("a[href]")[:_CONTENT_LINKS] if content.tag != "body" else []
     references = {}
     for anchor in first + anchors:
-        attributes = anchor.attrs
-        if "rel" not in attributes or "nofollow" not in attributes.sget("rel").lower():
+        attributes = anchor.attributes
+        if "nofollow" not in (attributes.get("rel") or "").lower():
             references[attributes["href"]] = None
     if tree.body is None:
         references.update((frame.attrs.get("src"), None) for frame in tree.tags("frame"))

@@ -12,6 +12,7 @@ from .parsing import MAX_DEPTH, too_deep
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 CELLS = frozenset(("td", "th"))
 PREFORMATTED = frozenset(("pre", "xmp", "listing", "plaintext"))
+VERBATIM = CELLS | PREFORMATTED  # data, where any word may stand alone and anything may be repeated
 
 _TEXT, _SKIP, _BREAK, _BLOCK, _LINK, _INLINE = range(6)
 _TAGS = {
@@ -25,7 +26,9 @@ _TAGS = {
 }
 _LINE_BREAK = "\0"  # the parser lets this character into no text node
 _INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u2060\ufeff]|^\u200b+|\u200b+$")
+_ANCHOR_SIGNS = frozenset("¶#§🔗⚓")
 _MAX_PRUNING_DEPTH = 50
+_MORE_THAN_COLOUR = ":not(pre, code, span)"  # code with nothing else in it is read in one call
 
 
 def _handling_by_tag_id() -> dict[int, tuple[int, str]]:
@@ -104,8 +107,8 @@ class Outline:
                 continue
             handling, tag = handling_of(node.tag_id, _OTHER)
             if handling == _TEXT:
-                text = node.text_content or ""
-                if pieces or in_pre or not text.isspace():
+                if pieces or in_pre or not node.is_empty_text_node:
+                    text = node.text_content or ""
                     if link:
                         self._linked.append(text)
                         if not pieces:
@@ -118,19 +121,26 @@ class Outline:
                     self._end_block(box, in_pre)
                 if (child := node.first_child) is not None:
                     label = label_of(node, tag)
-                    if label < FURNITURE or _is_read(
-                        node, tag, label, handling, prune and len(stack) < _MAX_PRUNING_DEPTH
-                    ):
-                        if len(stack) >= MAX_DEPTH:
+                    depth = len(stack)
+                    if label < FURNITURE or _is_read(node, tag, label, handling, prune and depth < _MAX_PRUNING_DEPTH):
+                        if depth >= MAX_DEPTH:
                             raise too_deep()
                         stack.append((node, box, link, in_furniture, in_pre))
                         if handling == _BLOCK:
                             box = Box(node, tag, 0 if in_pre else label, box, len(blocks))
-                            in_pre = in_pre or tag in PREFORMATTED
+                            in_furniture = False
+                            if tag in PREFORMATTED and not in_pre:
+                                in_pre = True
+                                if node.css_first(_MORE_THAN_COLOUR) is None:
+                                    pieces.append(node.text())
+                                    child = None
                         else:
                             in_furniture = in_furniture or bool(label & (FURNITURE | OVERLAY))
                             if handling == _LINK:
-                                link = _target(node, box)
+                                link = node.attrs.get("href") or ""
+                                if link[:1] == "#":
+                                    child = None if child.text_content in _ANCHOR_SIGNS else child
+                                    link = "" if box.tag in HEADINGS else link  # a heading links to its own place
                         node = child
                         continue
             elif handling == _BREAK and pieces:
@@ -154,9 +164,11 @@ class Outline:
         else:
             texts = [_collapse(raw)]
         for text in texts:
+            if not text.isprintable():
+                text = _INVISIBLE.sub("", text)
             size = len(text)
             if not text.isascii():
-                text = normalize("NFC", text if text.isprintable() else _INVISIBLE.sub("", text))
+                text = normalize("NFC", text)
                 size += 2 * max(0, len(text.encode()) - 2 * size)
             if text:
                 self.blocks.append(Block(text, box, size, linked, furniture, self._opening_link))
@@ -174,6 +186,10 @@ def render(blocks: list[Block]) -> str:
     return "".join(parts[1:])
 
 
+def size_of(blocks: list[Block]) -> int:
+    return sum(block.size for block in blocks)
+
+
 def _collapse(text: str) -> str:
     return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
@@ -183,12 +199,6 @@ def _take_share(pieces: list[str], whole: str) -> float:
     part = "".join(pieces)
     pieces.clear()
     return 1.0 if part == whole else len("".join(part.split())) / (len("".join(whole.split())) or 1)
-
-
-def _target(anchor: LexborNode, box: Box) -> str:
-    """Return where the anchor leads. A heading's link to its own place is no link."""
-    target = anchor.attrs.get("href") or ""
-    return "" if box.tag in HEADINGS and target.startswith("#") else target
 
 
 def _is_read(node: LexborNode, tag: str, label: int, handling: int, prune: bool) -> bool:

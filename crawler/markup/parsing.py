@@ -18,12 +18,11 @@ MAX_DEPTH = 1_000
 MAX_ATTRIBUTES = 1_000
 MAX_REOPENED = 500_000  # the parser copies each unclosed formatting tag into every later paragraph
 
-_HARMLESS_BYTES = 4_000
-_HARMLESS_TAGS = 25_000
-_HARMLESS_DEPTH = 4_000
+_HARMLESS_TAGS = 20_000
+_SAMPLING_STEP = 20_000
 
 _FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
-_INLINE = _FORMATTING | {b"span", b"p"}
+_INLINE = _FORMATTING | {b"a", b"span", b"p"}
 _CLOSED_BY_NEXT = frozenset(b"a p li dd td option optgroup".split())
 _SAME_AS = {b"dt": b"dd", b"th": b"td"}
 _NEVER_NESTS = frozenset(
@@ -33,8 +32,9 @@ _NEVER_NESTS = frozenset(
 _SELF_CLOSING = frozenset(b"svg g path circle ellipse line polygon polyline rect stop use".split())
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"<[a-z][^\s/>]*+(?:%b){%d}" % (_ATTRIBUTE, MAX_ATTRIBUTES + 1), re.I)
-_FORMATTING_HEAD = re.compile(rb"<(?:%b)[\s/]" % b"|".join(_FORMATTING), re.I)
-_FORMATTING_TAG = re.compile(rb"%b(?:%b)*+" % (_FORMATTING_HEAD.pattern, _ATTRIBUTE), re.I)
+_FORMATTING_TAG = re.compile(
+    rb"<(?=[bcefinstuBCEFINSTU][^ape>])(?i:%b)(?=[\s/])(?:%b)*+" % (b"|".join(_FORMATTING), _ATTRIBUTE)
+)
 _TOKEN = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(script|style)[\s>].*?(?:</\1|\Z)|<(/?)([a-z][^\s/>]*+)(?:%b)*+[\s/]*+" % _ATTRIBUTE,
     re.I | re.S,
@@ -46,7 +46,7 @@ def parse(html: str) -> LexborHTMLParser:
     if len(html) > MAX_CHARACTERS:
         raise TooLarge(f"The page is longer than {MAX_CHARACTERS:,} characters")
     data = html.removeprefix("\ufeff").encode(errors="replace")
-    if len(data) > _HARMLESS_BYTES and _could_be_slow(data):
+    if _could_be_slow(data):
         _measure(data)
     return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
 
@@ -56,25 +56,25 @@ def too_deep() -> TooLarge:
 
 
 def _could_be_slow(data: bytes) -> bool:
-    """Screen the page with array operations, which cost a fraction of one pass by a regular expression."""
-    import numpy as np
-
-    codes = np.frombuffer(data, np.uint8)
-    starts = np.flatnonzero(codes == ord("<"))
-    if len(starts) > MAX_TAGS:
+    """Screen the page, at a small part of the cost of measuring it."""
+    tags = data.count(b"<")
+    if tags > MAX_TAGS:
         raise TooLarge(f"The page has more than {MAX_TAGS:,} tags")
-    if len(starts) > _HARMLESS_TAGS:
+    if tags > _HARMLESS_TAGS or (tags > _HARMLESS_TAGS / 2 and data.count(b"</") < tags / 4):
         return True
-    heads = np.ndarray(len(data) - 7, "V8", data, strides=(1,))[starts[starts < len(data) - 7]].tobytes()
-    closing = np.frombuffer(heads, np.uint8)[1::8] == ord("/")
-    if np.cumsum(1 - 2 * closing).max(initial=0) > _HARMLESS_DEPTH:
+    # The parser reopens at most three formatting tags that are alike, so only different ones pile up.
+    harmless_formatting = 8 * MAX_REOPENED / (tags + 1)
+    if tags / 2 > harmless_formatting and len(set(_FORMATTING_TAG.findall(data))) > harmless_formatting:
         return True
-    long_tags = starts[np.diff(starts, append=len(data)) > 2 * MAX_ATTRIBUTES]
-    if any(_CROWDED_TAG.match(data, start) for start in long_tags.tolist()):
-        return True
-    # Formatting tags pile up only if their attributes differ.
-    harmless = MAX_REOPENED / (len(starts) + 1)
-    return len(_FORMATTING_HEAD.findall(heads)) > harmless and len(set(_FORMATTING_TAG.findall(data))) > harmless
+    return any(_in_crowded_tag(data, position) for position in range(2 * MAX_ATTRIBUTES, len(data), _SAMPLING_STEP))
+
+
+def _in_crowded_tag(data: bytes, position: int) -> bool:
+    """Say whether a tag with too many attributes starts shortly before here, and not a comparison in a script."""
+    start = data.rfind(b"<", max(0, position - _SAMPLING_STEP), position)
+    if start < 0 or not _CROWDED_TAG.match(data, start):
+        return False
+    return data.rfind(b"<script", 0, start) <= data.rfind(b"</script", 0, start)
 
 
 def _measure(data: bytes) -> None:
@@ -112,10 +112,13 @@ class _OpenElements:
 
     def close(self, name: bytes, *, implied: bool) -> None:
         depths = self.depths.get(name)
-        # Only a block's own end tag reaches past another open block.
-        if not depths or ((implied or name in _INLINE) and depths[-1] < self.block_depths[-1]):
+        if not depths:
             return
         depth = depths[-1]
+        # A cell ends whatever is open in its table. Otherwise, only a block's own end tag reaches past another block.
+        barriers = self.depths[b"table"] if name == b"td" else self.block_depths
+        if (implied or name in _INLINE) and barriers and depth < barriers[-1]:
+            return
         while len(self.names) > depth:
             self.depths[self.names.pop()].pop()
         while self.block_depths[-1] >= depth:

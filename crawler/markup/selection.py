@@ -40,6 +40,11 @@ class Selection:
         if boxes:
             self.recount()
 
+    def has_headline(self, box: Box) -> bool:
+        """Say whether a box opens with a first-level heading that is no link to another page."""
+        opening = self.blocks[box.start : min(box.end, box.start + 5)]
+        return any(block.box.tag == "h1" and block.linked < 0.5 for block in opening)
+
     def within(self, box: Box) -> list[Block]:
         """Return the kept blocks of a box."""
         return [
@@ -49,7 +54,12 @@ class Selection:
         ]
 
 
+def is_menu(block: Block) -> bool:
+    """Say whether a block of links looks like a menu's item, or like a whole menu on one line."""
+    return block.size < 50 if block.box.tag == "li" else block.size > 240 and block.box.tag != "p"
+
+
 def _weight(block: Block) -> float:
-    if block.linked > 0.5:
-        return 0.2 * min(block.size, 60)
+    if block.linked > 0.5:  # the title of a card counts a little, and an item of a menu not at all
+        return 0.0 if is_menu(block) else 0.2 * min(block.size, 60)
     return block.size * (1 - block.linked) * (1.0 if block.size >= SENTENCE else 0.5)

@@ -13,6 +13,7 @@ _SEPARATOR = re.compile(r" (?:[-–—|·•»«›/~]|::|--|//|>>?) |\s?[|｜]\
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _HOST = re.compile(r"//(?:www\.)?([^/:?#]+)")
 _MAX_SITE_WORDS = 5
+_SHORT_NAME = 15
 
 
 def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block], url: str) -> str:
@@ -38,8 +39,8 @@ def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block]
 def _choose(cuts: list[tuple[str, str]], repeated: set[str], sites: set[str]) -> str | None:
     """Choose among the ways of cutting a title in two."""
     own = [head for head, _ in cuts if _key(head) in repeated]
-    # A shorter tail that the page repeats is more often the site's name in its banner.
-    own += [tail for head, tail in cuts if _key(tail) in repeated and (len(tail) > len(head) or _key(head) in sites)]
+    # A short tail that the page repeats is more often the site's name in its banner.
+    own += [tail for head, tail in cuts if _key(tail) in repeated and len(tail) > max(len(head), _SHORT_NAME)]
     if own:
         return max(own, key=len)
     for head, tail in cuts:

@@ -7,7 +7,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from .outline import HEADINGS, Block
+from .outline import HEADINGS, Block, size_of
+from .selection import SENTENCE
 
 _LONGEST_NOTICE = 700
 _LONGEST_CONSENT = 3000
@@ -65,12 +66,18 @@ _CONSENT_TITLE = re.compile(
     | (?:(?:cookie|privacy)\ )?consent(?:\ required)?\W*$|(?:cookie|privacy)\ (?:settings|preferences|notice)\W*$)""",
     re.X,
 )
-_ACCEPT = re.compile(r"accept|agree|consent|allow|akzeptier|zustimm|einverstanden|acept|accett|akkoord", re.I)
+_PRIVACY_WORD = re.compile(
+    r"cookie|priva|consent|partner|personali|advert|\bads\b|data|daten|données|setting|option|choice|einstellung|werbung"
+)
+_ACCEPT = re.compile(
+    r"accept\b|accepter|agree\b|reject|got it|i consent|allow|akzeptier|zustimm|einverstanden|acept|accett|akkoord",
+    re.I,
+)
 
 
 def is_wall(tree: LexborHTMLParser, title: str, blocks: list[Block]) -> bool:
     """Say whether the main text, `blocks`, stands in for a page that was withheld."""
-    size = sum(block.size for block in blocks)
+    size = size_of(blocks)
     if size > _LONGEST_CONSENT:
         return False
     titles = [title.lower(), *(block.text.lower() for block in blocks[:2] if block.box.tag in HEADINGS)]
@@ -87,7 +94,7 @@ def _refuses(titles: list[str], prose: list[str]) -> bool:
 def _asks_login(tree: LexborHTMLParser, titles: list[str], prose: list[str]) -> bool:
     titled = any(map(_LOGIN_TITLE.fullmatch, titles))
     demanded = any(map(_LOGIN_DEMAND.search, titles + prose))
-    other_prose = sum(len(text) for text in prose if len(text) >= 40 and not _LOGIN_DEMAND.search(text))
+    other_prose = sum(len(text) for text in prose if len(text) >= SENTENCE and not _LOGIN_DEMAND.search(text))
     if tree.css_first("input[type=password i]"):
         return titled or (
             other_prose < 150 if demanded else not other_prose and not any(text.endswith(".") for text in prose)
@@ -98,12 +105,9 @@ def _asks_login(tree: LexborHTMLParser, titles: list[str], prose: list[str]) -> 
 
 
 def _asks_consent(tree: LexborHTMLParser, titles: list[str], prose: list[str]) -> bool:
-    titled = any(map(_CONSENT_TITLE.match, titles))
-    notice = sum(len(text) for text in prose if _CONSENT.search(text))
-    length = sum(map(len, prose))
-    if not titled and (not notice or notice < 0.5 * length):
-        return False
-    buttons = tree.css("button, input[type=submit], [role=button], form a, a[class*=btn], a[class*=button]")[:100]
-    return (titled and (notice > 0 or length < 100)) or any(
-        _ACCEPT.search(button.attrs.get("value") or button.text()) for button in buttons
-    )
+    if not any(map(_CONSENT_TITLE.match, titles)):
+        on_other_subjects = any(len(text) >= SENTENCE and not _PRIVACY_WORD.search(text) for text in prose)
+        if on_other_subjects or not any(map(_CONSENT.search, prose)):
+            return False
+    controls = tree.css("button, input[type=submit], input[type=button], [role=button], a")[:200]
+    return any(_ACCEPT.search((control.attrs.get("value") or control.text())[:40]) for control in controls)
