@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Generator
 from contextlib import contextmanager
 from datetime import datetime
@@ -39,7 +40,7 @@ def export(library: Library, words: tuple[str, ...], output: str | None) -> None
         raise click.UsageError(f"Give {', '.join(_KINDS[:2])} or {_KINDS[2]}, and then at most one file")
     file = Path(names[0]) if names else None
     kind = kind or (file and _KIND_BY_SUFFIX.get(file.suffix.lower())) or "everything"
-    if not file and kind == "everything" and click.get_text_stream("stdout").isatty():
+    if not file and kind == "everything" and sys.stdout.isatty():
         file = Path(_dated(".jsonl.gz"))
     with _opened(library, file) as out:
         if kind == "everything":
@@ -51,7 +52,7 @@ def export(library: Library, words: tuple[str, ...], output: str | None) -> None
 @contextmanager
 def _opened(library: Library, file: Path | None) -> Generator[IO[bytes]]:
     if file is None or str(file) == "-":
-        yield click.get_binary_stream("stdout")
+        yield sys.stdout.buffer
         return
     import gzip
 

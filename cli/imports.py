@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,14 +31,21 @@ def import_(library: Library, file: Path, as_json: bool) -> None:
     The format is recognised by content, and nothing is fetched. A FILE of - is standard input.
     """
     piped = str(file) == "-"
-    with _progress(None if piped else file.stat().st_size) as on_progress:
-        report = library.imports.add(
-            click.get_binary_stream("stdin") if piped else file,
-            profile=profile_name(),
-            name="standard input" if piped else None,
-            trust_private=True,
-            on_progress=on_progress,
-        )
+    before = library.imports.history()
+    try:
+        with _progress(None if piped else file.stat().st_size) as on_progress:
+            report = library.imports.add(
+                sys.stdin.buffer if piped else file,
+                profile=profile_name(),
+                name="standard input" if piped else None,
+                trust_private=True,
+                on_progress=on_progress,
+            )
+    except KeyboardInterrupt:
+        if library.imports.history() != before:
+            raise
+        say("likelier: Stopped; nothing was imported", err=True)
+        sys.exit(130)
     if as_json:
         say_json(report.to_json())
     else:
@@ -46,7 +54,7 @@ def import_(library: Library, file: Path, as_json: bool) -> None:
 
 @contextmanager
 def _progress(size: int | None) -> Generator[OnProgress | None]:
-    if not click.get_text_stream("stderr").isatty():
+    if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from typing import Any
 
 from ..common.addresses import key_of
 from ..common.records import OWNER
 from ..profile.formats.archive import Line, MarkLine, PageLine, ProfileLine, RatingLine, SourceLine
 from ..profile.formats.entries import Options
-from ..store import exports, outlets, predetermined
+from ..store import exports, import_ratings, outlets, predetermined
 from .context import Context
 from .profiles import Profile, Profiles
 from .sources import Sources
@@ -23,24 +22,28 @@ def lines_of(context: Context) -> Iterator[Line]:
         yield SourceLine(source.url, source.title, options, source.paused, source.id in public)
     addresses = {source.id: source.url for source in sources}
     for page in exports.pages_of(db, context.account):
-        yield PageLine(**page | {"source": addresses.get(page["source"]), "keys": _own_key_first(page)})
+        yield PageLine(
+            **page | {"source": addresses.get(page["source"]), "keys": _own_key_first(page["url"], page["keys"])}
+        )
     for name in Profiles(context).names():
         yield from _profile_lines(context, Profiles(context).get(name))
 
 
-def _own_key_first(page: dict[str, Any]) -> list[str]:
-    """The first key decides whether another library already has the page."""
-    if len(page["keys"]) == 1:
-        return page["keys"]
-    own = key_of(page["url"], fragment=True), key_of(page["url"])
-    return sorted(page["keys"], key=lambda key: own.index(key) if key in own else len(own))
+def _own_key_first(url: str, keys: list[str]) -> list[str]:
+    """The first key decides whether another library already has the page, and is how other lines name it."""
+    if len(keys) == 1:
+        return keys
+    own = key_of(url, fragment=True), key_of(url)
+    return sorted(keys, key=lambda key: own.index(key) if key in own else len(own))
 
 
 def _profile_lines(context: Context, profile: Profile) -> Iterator[Line]:
     db, name = context.db, profile.name
-    profiling = predetermined.is_profiling(db, profile.id)
-    yield ProfileLine(name, profile.settings(), profile.mutes(), profiling, exports.shown_to(db, profile.id))
-    for key, _, _, stars, imported, at in exports.ratings_of(db, profile.id):
-        yield RatingLine(name, key, stars, bool(imported), at)
-    for key, mark, at in exports.marks_of(db, profile.id):
-        yield MarkLine(name, key, mark, at)
+    ratings = import_ratings.of(db, profile.id)
+    marks, shown = exports.marks_of(db, profile.id), exports.shown_to(db, profile.id)
+    pages = exports.keys_of(db, {row[0] for row in (*ratings, *marks, *shown)})
+    keys = {page: _own_key_first(*known)[0] for page, known in pages.items()}
+    days = [(day, keys[page]) for page, day in shown if page in keys]
+    yield ProfileLine(name, profile.settings(), profile.mutes(), predetermined.is_profiling(db, profile.id), days)
+    yield from (RatingLine(name, keys[page], stars, bool(imported), at) for page, stars, imported, at in ratings)
+    yield from (MarkLine(name, keys[page], mark, at) for page, mark, at in marks)

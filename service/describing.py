@@ -3,8 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
+from dataclasses import fields
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from ..common.errors import BadInput
 from ..common.features import Features
@@ -18,6 +20,8 @@ BATCH_CHARACTERS = 2_000_000
 
 _SMALL = 3
 """A job of up to this many batches is done in this process."""
+
+_values_of = attrgetter(*(field.name for field in fields(Features)))
 
 A = TypeVar("A")
 K = TypeVar("K")
@@ -34,12 +38,16 @@ class Draft(NamedTuple):
 
 
 class Described(NamedTuple):
-    """`text` is None when it is the one that was given, so that it does not cross the pipe twice."""
+    """Made to cross a pipe cheaply: `text` is None when it is the one that was given, and the features are a tuple."""
 
     title: str
     text: str | None
     published: int | None
-    features: Features
+    values: tuple[Any, ...]
+
+    @property
+    def features(self) -> Features:
+        return Features(*self.values)
 
 
 Outcome = Described | str
@@ -95,7 +103,7 @@ def _describe(drafts: list[Draft]) -> list[Outcome]:
             outcomes.append(str(error))
         else:
             features = describe(read.title, read.text, read.language)
-            outcomes.append(Described(read.title, read.text if draft.html else None, published, features))
+            outcomes.append(Described(read.title, read.text if draft.html else None, published, _values_of(features)))
     return outcomes
 
 

@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING
 from ..common.errors import NotFound
 from ..common.records import PUBLIC
 from ..profile.formats.entries import Vote
-from ..store import exports, outlets
+from ..store import exports, import_ratings, outlets, page_queries
 from .context import Context
 from .files import replacing
 from .profiles import DEFAULT, Profiles
@@ -39,8 +39,11 @@ class Exports:
         """A profile's ratings as CSV, oldest first. It starts with the mark by which Excel knows UTF-8."""
         from ..profile.formats.sheets import ratings_csv
 
-        rows = exports.ratings_of(self._context.db, self._profile_id(profile))
-        votes = ((url, title, Vote(stars, bool(imported), at)) for _, url, title, stars, imported, at in rows)
+        db = self._context.db
+        with db.read():
+            rows = import_ratings.of(db, self._profile_id(profile))
+            titles = page_queries.titles(db, [row[0] for row in rows])
+        votes = ((*titles[page], Vote(stars, bool(imported), at)) for page, stars, imported, at in rows)
         return ratings_csv(votes).encode("utf-8-sig")
 
     def everything(self, out: IO[bytes]) -> None:

@@ -112,7 +112,7 @@ class Imports:
     def history(self) -> list[PastImport]:
         """This account's imports that can be undone, the latest first."""
         rows = imports.history(self._context.db, self._context.account)
-        return [PastImport(*row[:3], moment(row[3]), *row[4:]) for row in rows]
+        return [PastImport(number, name, kind, moment(at), *counts) for number, name, kind, at, *counts in rows]
 
     def undo(self, import_id: int) -> Undone:
         """Remove what an import added, except what someone has since rated by hand or saved."""

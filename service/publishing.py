@@ -73,6 +73,9 @@ def _restore_profile(context: Context, staging: Staging, choices: Choices) -> No
         for day, key in choices.shown:
             profiles.note_shown(db, profile.id, day, [pages[key]] if key in pages else [], forget_before=0)
     if profile.settings() == Settings() != choices.settings:
+        from . import preferences
+
+        preferences.read(choices.settings.preference)  # Refuses one that would break every list.
         profiles.set_settings(db, profile.id, choices.settings)
         notes.append(("settings", profile.id, astuple(choices.settings)))
     mutes = profile.mutes()

@@ -131,13 +131,13 @@ class Staging:
                     self.predetermined[page] = item.origin.predetermined
 
     def _page(self, item: Item, description: Described) -> NewPage:
-        title, text, published, features = description
+        title, text, published, _ = description
         return NewPage(
             item.url,
             item.key,
             title,
             item.text if text is None else text,
-            features,
+            description.features,
             published if item.published is None else item.published,
             item.kind,
             holder=-self.id,

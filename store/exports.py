@@ -10,10 +10,10 @@ from typing import Any
 from ..common.errors import StoreError
 from ..common.records import OWNER
 from .database import Database
+from .ratings import Mark
 
 _BATCH = 500
-_A_KEY = """(SELECT min(key) FROM addresses JOIN pages ON id = addresses.page_id
-             WHERE addresses.page_id = one.page_id AND addresses.holder = pages.holder)"""
+_KEYS = "(SELECT json_group_array(key) FROM addresses WHERE page_id = pages.id AND holder = pages.holder)"
 _OWN = "SELECT page_id FROM {} JOIN profiles ON profiles.id = profile_id WHERE account_id = :account"
 
 
@@ -22,7 +22,7 @@ def pages_of(db: Database, account: int) -> Iterator[dict[str, Any]]:
     touched = "1" if account == OWNER else f"id IN ({_OWN.format('ratings')} UNION {_OWN.format('marks')})"
     sql = f"""SELECT id, url, title, text, language, published, first_seen, kind, holder > 0 AS private,
                      source_id AS source, predetermined,
-                     (SELECT json_group_array(key) FROM addresses WHERE page_id = id AND holder = pages.holder) AS keys
+                     {_KEYS} AS keys
               FROM pages JOIN texts ON page_id = id
               WHERE id > :last AND (holder = :account OR holder = 0 AND {touched}) ORDER BY id LIMIT {_BATCH}"""
     last = 0
@@ -32,24 +32,20 @@ def pages_of(db: Database, account: int) -> Iterator[dict[str, Any]]:
             yield page | {"keys": json.loads(page["keys"]), "private": bool(page["private"])}
 
 
-def ratings_of(db: Database, profile: int) -> list[tuple[str, str, str, int, int, int]]:
-    """Key, address, title, stars, whether imported, and when; oldest first."""
-    return db.rows(
-        f"""SELECT {_A_KEY}, url, title, stars, imported, rated_at
-            FROM ratings AS one JOIN pages ON pages.id = page_id WHERE profile_id = ? ORDER BY one.id""",
-        [profile],
-    )
+def keys_of(db: Database, pages: Iterable[int]) -> dict[int, tuple[str, list[str]]]:
+    """The address and keys of each page that exists."""
+    sql = f"SELECT pages.id, url, {_KEYS} FROM json_each(?) CROSS JOIN pages ON pages.id = value WHERE holder >= 0"
+    return {page: (url, json.loads(keys)) for page, url, keys in db.rows(sql, [json.dumps(list(pages))])}
 
 
-def marks_of(db: Database, profile: int) -> list[Any]:
-    """Key, mark and when; oldest first."""
-    return db.rows(f"SELECT {_A_KEY}, mark, marked_at FROM marks AS one WHERE profile_id = ? ORDER BY rowid", [profile])
+def marks_of(db: Database, profile: int) -> list[tuple[int, Mark, int]]:
+    """Page, mark and when; oldest first."""
+    return db.rows("SELECT page_id, mark, marked_at FROM marks WHERE profile_id = ? ORDER BY rowid", [profile])
 
 
-def shown_to(db: Database, profile: int) -> list[tuple[int, str]]:
-    """Day and key."""
-    rows = db.rows(f"SELECT day, {_A_KEY} FROM shown AS one WHERE profile_id = ?", [profile])
-    return [(day, key) for day, key in rows if key]
+def shown_to(db: Database, profile: int) -> list[tuple[int, int]]:
+    """Page and day."""
+    return db.rows("SELECT page_id, day FROM shown WHERE profile_id = ?", [profile])
 
 
 def articles_of(db: Database, source: int) -> list[int]:

@@ -117,6 +117,9 @@ def _settle_rivals(db: Database, import_id: int) -> None:
             continue
         if their_holder in (PUBLIC, our_holder):
             pages.merge(db, ours, into=theirs)
+            for change in ("UPDATE OR IGNORE addresses SET holder = :holder", "DELETE FROM addresses"):
+                names = {"holder": our_holder, "page": theirs, "id": import_id}
+                db.execute(f"{change} WHERE page_id = :page AND holder = -:id", names)
             gone.add(ours)
         elif our_holder == PUBLIC:
             pages.merge(db, theirs, into=ours)
@@ -171,6 +174,7 @@ def abandoned(store: Store) -> list[int]:
     unfinished = "SELECT id FROM imports WHERE NOT done"
     if store.db.value(unfinished):
         with closing(_lock_file(store, 0)) as lock, suppress(sqlite3.OperationalError):
+            lock.execute("PRAGMA journal_mode = off")
             lock.execute("BEGIN EXCLUSIVE")
             return store.db.column(unfinished)
     return []

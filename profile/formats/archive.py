@@ -100,6 +100,7 @@ def read(lines: Iterator[tuple[int, str]]) -> Contents:
 def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:
     next(lines)
     source_rows: dict[str | None, int] = {}
+    profiles: set[str] = set()
     for row, text in lines:
         try:
             line = _decoder.decode(text)
@@ -109,6 +110,10 @@ def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:
                 return
             if isinstance(line, SourceLine):
                 source_rows[line.url] = row
+            elif isinstance(line, ProfileLine):
+                profiles.add(line.name)
+            elif isinstance(line, RatingLine | MarkLine) and line.profile not in profiles:
+                raise BadInput("it names an unknown profile")
             yield _entry(row, line, source_rows)
         except (msgspec.DecodeError, BadInput, UnicodeError, RecursionError) as error:
             raise BadInput(f"Line {row} of the export is damaged ({error!s:.200}); nothing was imported") from error

@@ -1,5 +1,6 @@
 """What the rows of a file mean, whatever its format. Each entry knows its `row`, for the report."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -8,6 +9,10 @@ from ...common.errors import BadInput
 from ...common.records import Kind, Predetermined, Settings
 
 MAX_TITLE_LENGTH = 1000
+
+IS_A_FEED = "The file is a feed or a sitemap; give its address to `likelier add`"
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 class Vote(NamedTuple):
@@ -127,4 +132,4 @@ def text_of(value: object) -> str:
 
 
 def title_of(value: object) -> str:
-    return " ".join(text_of(value)[:MAX_TITLE_LENGTH].split())
+    return " ".join(_CONTROLS.sub(" ", text_of(value)[:MAX_TITLE_LENGTH]).split())

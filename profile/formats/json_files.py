@@ -8,11 +8,12 @@ from typing import Any
 from ...common.errors import BadInput
 from ...common.tables import decode
 from . import rows
-from .entries import Contents, Item, Unrecognised, Vote, text_of
+from .entries import IS_A_FEED, Contents, Item, Unrecognised, Vote, text_of
 
 _ADDRESS_FIELD = re.compile(r'"url"\s*:', re.IGNORECASE)
 _LIST_FIELD = re.compile(r'"(items|roots|children)"\s*:\s*[\[{]')
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_READER_FIELDS = {"canonical", "canonicalurl", "alternate", "originid"}
 _WINDOWS_EPOCH = 11_644_473_600
 
 
@@ -50,12 +51,14 @@ def read(data: bytes) -> Contents:
         line = f" on line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise BadInput(f"The file is not valid JSON{line}: {_fault(error)}") from error
     if isinstance(document, dict):
-        if isinstance(document.get("items"), list):
-            return Contents("starred", rows.each(enumerate(document["items"], 1), _starred))
+        if "jsonfeed.org" in text_of(document.get("version")):
+            raise Unrecognised(IS_A_FEED)
         if "roots" in document or "children" in document:
             return Contents("bookmarks", rows.each(enumerate(_browser_tree(document), 1), _saved))
-        document = [document]
+        document = document["items"] if isinstance(document.get("items"), list) else [document]
     names = {name for value in document[:100] if isinstance(value, dict) for name in rows.fields_of(value)}
+    if names & _READER_FIELDS:
+        return Contents("starred", rows.each(enumerate(document, 1), _starred))
     if "url" in names and names & {"text", "html"}:
         pages = rows.each(enumerate(document, 1), lambda row, value: rows.page(row, rows.fields_of(value)))
         return Contents("json", pages)
@@ -78,7 +81,7 @@ def _starred(row: int, value: object) -> Item:
     """An item in the shape that Google Reader began, and Feedly, Inoreader and FreshRSS keep."""
     fields = rows.fields_of(value)
     places = [_inner(fields.get("canonical"), "href"), fields.get("canonicalurl")]
-    places += [_inner(fields.get("alternate"), "href"), fields.get("url")]
+    places += [_inner(fields.get("alternate"), "href"), fields.get("url"), fields.get("originid")]
     item = rows.link(row, {"url": next(filter(None, places), None), "title": fields.get("title")})
     content = text_of(_inner(fields.get("content"), "content"))
     item.html = content or text_of(_inner(fields.get("summary"), "content"))

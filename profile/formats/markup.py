@@ -15,7 +15,7 @@ from ...common.addresses import as_typed
 from ...common.errors import BadInput
 from ...common.tables import decode
 from . import rows
-from .entries import Contents, Item, Source, Unrecognised, title_of
+from .entries import IS_A_FEED, Contents, Item, Source, Unrecognised, title_of
 
 Attributes = Mapping[str, Any]
 
@@ -56,7 +56,7 @@ def read(data: bytes) -> Contents:
             anchors = _anchors(text, range(*starred.span()) if starred else range(0))
             return Contents(name, rows.each(enumerate(_parsed(anchors), 1), _bookmark))
     if _FEED.search(head):
-        raise Unrecognised("The file is a feed or a sitemap; give its address to `likelier add`")
+        raise Unrecognised(IS_A_FEED)
     raise Unrecognised("The file is HTML or XML, but not a list of bookmarks or feeds")
 
 

@@ -46,7 +46,7 @@ def _unpacked(stream: io.BufferedReader) -> Contents:
     head = decode(stream.peek(HEAD))
     if not head or (head.isspace() and len(head) < HEAD // 4):
         raise Unrecognised("The file is empty")
-    if "\0" in head[:1000]:
+    if head.count("\0", 0, 1000) > 1:
         raise Unrecognised("The file is not text")
     if archive.starts(head):
         return archive.read(numbered_lines(stream))

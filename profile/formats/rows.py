@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
@@ -23,7 +24,7 @@ _DATE = ("ratedat", "timeadded", "adddate", "timestamp", "created", "createdat",
 _STAR = ("favorite", "favourite", "starred", "isstarred")
 _YES = frozenset({"true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
 
-_STARS = re.compile(r"([1-5])(?:[.,]0+)?(?: ?(?:/ ?5|stars?))?", re.IGNORECASE)
+_SCALE = re.compile(r" ?(/ ?5|stars?)$", re.IGNORECASE)
 _LETTERS = re.compile(r"(?<![^\W_])[^\W\d_]{2,}(?![^\W_])")
 _PAGE_SUFFIX = re.compile(r"(/index)?\.(s?html?|php|aspx?|jsp|pdf)$", re.IGNORECASE)
 
@@ -64,8 +65,6 @@ def page(row: int, fields: Fields) -> Item:
     if wrong := [name for name in ("text", "html") if not isinstance(fields.get(name), str | None)]:
         raise BadInput(f'"{wrong[0]}" is not a string')
     title, text, html = title_of(fields.get("title")), text_of(fields.get("text")), text_of(fields.get("html"))
-    if not (title or text.strip() or html.strip()):
-        raise BadInput("No title, text or html")
     published = date_in(fields, ("published",))
     return Item(row, url, key_of(url, fragment=True), title, text, "" if text.strip() else html, published)
 
@@ -114,6 +113,9 @@ def _note(name: str, value: object) -> str:
 
 
 def _stars(text: str) -> int:
-    if match := _STARS.fullmatch(text):
-        return int(match[1])
-    return check_stars(len(text.rstrip("☆")) if set(text.rstrip("☆")) in ({"★"}, {"⭐"}, {"*"}) else text)
+    if set(filled := text.rstrip("☆")) in ({"★"}, {"⭐"}, {"*"}):
+        return check_stars(len(filled))
+    with suppress(ValueError):
+        if (number := float(_SCALE.sub("", text).replace(",", "."))).is_integer():
+            return check_stars(int(number))
+    return check_stars(text)

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ...common.addresses import as_typed
 from ...common.dates import iso
@@ -15,6 +17,9 @@ from .entries import Contents, Item, Unrecognised, Vote
 _HEADER_NAMES = (*rows.ADDRESS, "web address", "page url")
 _HEADER = re.compile(rf"""(?:^|[,;\t|])[ "]*(?:{"|".join(_HEADER_NAMES)})[ "]*(?=[,;\t|]|$)""", re.IGNORECASE)
 _PREAMBLE = 40
+_LONG_LINE = 10_000
+# An address in a later cell, or one followed by a rating or by a cell of words.
+_CELLS = re.compile(r"""[,;\t] ?"?https?://|^[^\s,;]+[,;\t] ?[1-5]($|[,;\t])|^[^\s,;]+[,;]["\w]+ """)
 _SERVICES = {"pocket": {"timeadded"}, "instapaper": {"selection", "folder"}, "raindrop": {"excerpt", "created"}}
 
 _FORMULA = re.compile(r"(?='*\s*[=+\-@＝＋－＠])")
@@ -26,15 +31,19 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 def read(data: bytes) -> Contents:
     text = decode(data)
-    opening = [line for _, (_, line) in zip(range(_PREAMBLE), _lines(text), strict=False)]
+    opening = [line[:_LONG_LINE] for _, line in islice(_lines(text), _PREAMBLE)]
     if any(_HEADER.search(line) and "://" not in line for line in opening):
         return _table(_sheet(text))
-    links = [line for line in opening if _has_address(line)]
-    if not links and not any("://" in line for line in opening):
+    if not any("://" in line for line in opening) and not _mostly(map(_has_address, opening)):
         raise Unrecognised("The file has no url column and no web addresses")
-    if sum(bool(re.search(r"[,;\t]\s*\"?https?://|^\S+[,;\t]\s*[1-5]$", line)) for line in opening) * 2 > len(opening):
+    if _mostly(bool(_CELLS.search(line)) for line in opening):
         raise BadInput("The table has no url column; add a first row that names the columns, such as: url,rating")
     return Contents("list", rows.each(((n, line) for n, line in _lines(text) if not line.startswith("#")), _listed))
+
+
+def _mostly(answers: Iterable[bool]) -> bool:
+    counts = Counter(answers)
+    return counts[True] > counts[False]
 
 
 def _sheet(text: str) -> Sheet:
@@ -70,7 +79,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def _split(line: str) -> dict[str, str]:
     """An address, and the title that may follow it."""
     line = _BULLET.sub("", line)
-    if line.startswith("[") and len(line) < 10_000 and (match := _MARKDOWN_LINK.fullmatch(line)):
+    if line.startswith("[") and len(line) < _LONG_LINE and (match := _MARKDOWN_LINK.fullmatch(line)):
         return {"url": match[2], "title": match[1]}
     address, *rest = line.split(maxsplit=1) or [""]
     return {"url": address.strip('"<>'), "title": "".join(rest).lstrip("|-–— ")}

@@ -81,6 +81,13 @@ def test_a_restore_can_be_undone(lived_in, other):
     assert everything(other) == empty
 
 
+@pytest.mark.parametrize("known_as", ["https://a-short.example/x", sample_pages()[0]["url"]])
+def test_ratings_find_a_page_that_is_known_by_any_one_of_its_addresses(lived_in, other, known_as):
+    import_pages(other, [{"url": known_as, "title": "Here first"}])
+    assert other.imports.add(stream(everything(lived_in)), trust_private=True).skipped == []
+    assert (known_as, 4, False) in ratings_of(other)
+
+
 def test_an_untrusted_file_cannot_allow_private_addresses(lived_in, other):
     data = everything(lived_in).replace(b'"allow_private":false', b'"allow_private":true')
     assert "private address" in other.imports.add(stream(data)).skipped[0].reason
@@ -92,6 +99,8 @@ def test_an_untrusted_file_cannot_allow_private_addresses(lived_in, other):
     [
         (lambda data: data[: data.rindex(b"{")], "cut short"),
         (lambda data: data.replace(b'"rating":1', b'"rating":9'), "is damaged"),
+        (lambda data: data.replace(b'"profile":"work"', b'"profile":"wok"'), "unknown profile"),
+        (lambda data: data.replace(b'"preference":""', b'"preference":"FO("'), "character"),
         (lambda data: data + data, "more follows"),
     ],
 )

@@ -76,6 +76,12 @@ def test_notes_and_tags_are_the_text_and_a_folder_s_note_is_not():
     assert (first.text, second.text) == ("A note\n\ncustard, sugar", "")
 
 
+def test_the_api_s_list_of_ratings_is_not_taken_for_stars():
+    assert summary('{"items": [{"url": "https://a.example/", "rating": 1}]}')[1] == [
+        ("https://a.example/", "a.example", 1)
+    ]
+
+
 def test_an_address_gives_a_missing_title_but_never_its_secrets():
     _, entries = entries_of("https://me:pw@a.example/2020/rye-sourdough_loaf.html?token=abc\nwww.b.example\n")
     assert [entry.title for entry in entries] == ["rye sourdough loaf", "b.example"]
@@ -119,7 +125,7 @@ def test_faulty_json_lines_are_skipped_by_line_number():
     lines += [b'{"url": "https://b.example/"}', b'{"url": "https://c.example/", "text": "\xff"}', b"[" * 100_000]
     format, entries = entries_of(b"\n".join(lines))
     assert (format, entries[1].title) == ("jsonl", "? x")
-    assert [entry.row for entry in entries if isinstance(entry, Skip)] == [1, 4, 5, 6, 7, 8]
+    assert [entry.row for entry in entries if isinstance(entry, Skip)] == [1, 4, 5, 7, 8]
 
 
 @pytest.mark.parametrize(
@@ -149,6 +155,8 @@ def test_an_unknown_file_gets_the_cause_and_the_formats(data, cause):
         (SAMPLES["pinboard"][0][:-9], "not valid JSON on line"),
         ('url,title\nhttps://a.example/,"open\n', "line 2 opens a quote"),
         ("https://a.example/,5\nhttps://b.example/,1\n", "names the columns"),
+        ("https://a.example/,Rye bread\nhttps://b.example/,Oat cakes\n", "names the columns"),
+        ('{"version": "https://jsonfeed.org/version/1.1", "items": [{"url": "https://a.example/"}]}', "is a feed"),
         ('{"likelier": 2}\n', "newer release"),
     ],
 )
