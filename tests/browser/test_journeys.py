@@ -143,7 +143,7 @@ def test_tweaks_chain_and_undo(tab, reader, stocked, audit):
     tweak(tab, tab.locator(".card", has_not_text="part 5").first, "Longer")
     longer = urls(tab)
     assert {url[-2:] for url in longer[:2]} == {"50", "51"}
-    expect(tab.locator(".card").nth(2)).to_contain_text("Misses: over 1 minute")
+    expect(tab.locator(".card").nth(2)).to_contain_text("Misses your wish: over 1 minute")
 
     tweak(tab, tab.locator(".card").first, "From another site")
     expect(tab.locator(".order .chip")).to_contain_text(["not from", "over 1 minute"])

@@ -1,6 +1,5 @@
 """Wording for templates."""
 
-import re
 from datetime import UTC, datetime
 
 from flask import current_app
@@ -55,14 +54,3 @@ def for_browser(message: str) -> str:
     if current_app.config["PERMIT_PRIVATE"]:
         return f"{message}. Here, tick “Allow a private address” in the crawl settings."
     return f"{message}. The browser can allow one only if the server was started with --permit-private."
-
-
-@blueprint.app_template_test()
-def code(paragraph: str) -> bool:
-    """Stored text has no markup, but only a program or a table indents its lines."""
-    return paragraph.startswith((">>> ", "$ ", "  ", "\t")) or "\n  " in paragraph or "\n\t" in paragraph
-
-
-@blueprint.app_template_filter()
-def paragraphs(text: str) -> list[str]:
-    return [paragraph.strip("\r\n") for paragraph in re.split(r"\n[ \t\r]*\n", text) if paragraph.strip()]

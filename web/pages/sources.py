@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import current_app, flash, render_template, request
+from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...service import BadInput, Forbidden
+from ...service import BadInput
 from ...service.source_records import Added
+from ..guards import require_private_permitted
 from . import forms
 from .filters import counted, name_of
 from .frame import blueprint, library
@@ -56,8 +57,8 @@ def _options() -> dict[str, Any]:
             raise BadInput(f"The delay must be a number of seconds, not {delay[:40]!r}") from None
     if schedule := forms.text("schedule"):
         options["schedule"] = schedule
-    if forms.ticked("allow_private") and not current_app.config["PERMIT_PRIVATE"]:
-        raise Forbidden("The browser may allow a private address only if the server was started with --permit-private")
+    if forms.ticked("allow_private"):
+        require_private_permitted()
     return options | {name: forms.ticked(name) for name in ("allow_private", "predetermined")}
 
 
@@ -89,6 +90,12 @@ def _report_added(added: list[Added]) -> ResponseReturnValue:
 def crawl_all() -> ResponseReturnValue:
     library().sources.crawl_soon()
     return forms.back()
+
+
+@blueprint.post("/sources/prune")
+@forms.on_mistake(sources)
+def prune() -> ResponseReturnValue:
+    return forms.go("sources", f"Removed {counted(library().sources.prune(forms.whole('days')), 'page')}.")
 
 
 @blueprint.get("/sources/<int:source_id>")
