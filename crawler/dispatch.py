@@ -66,7 +66,7 @@ class Dispatcher:
         """Hosts take their turns in the order first seen, so that those begun are finished first."""
         ready = dict(frontier.ready_hosts(self._db))
         self._turns = {name: (rank, self._turn(name)[1]) for name, rank in ready.items()}
-        for name in ready:
+        for name in [*ready, *(name for name, host in self._hosts.items() if host.hops)]:
             self._wake(name)
         long_ago = time.monotonic() - _IDLE_SECONDS
         for name, host in list(self._hosts.items()):
@@ -135,6 +135,8 @@ class Dispatcher:
         self._settle(host, offline)
 
     def _settle(self, host: Host, jobs: list[Job]) -> None:
+        if jobs and host.hops:
+            self._wake(host.name)
         needs_text = [job.problem is not KNOWN and job.wants_feed_text(job.problem) for job in jobs]
         self.results += [(job, Outcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs]
         if described := list(itertools.compress(jobs, needs_text)):
@@ -185,7 +187,7 @@ class Dispatcher:
             return True
         if host.hold or (wait > max(MAX_WAIT, self._followed.delay(job.visit, parse(job.url))) and not job.hops):
             with self._db.write(durable=False):
-                frontier.defer_host(self._db, host.name, math.ceil(time.time() + wait))
+                frontier.defer_host(self._db, host.name, int(time.time()), math.ceil(time.time() + wait))
             for waiting in [waiting for waiting in host.hops if not waiting.hops]:
                 host.hops.remove(waiting)
                 self.release(waiting)

@@ -106,7 +106,9 @@ class Recorder:
         problem = None if outcome.problem in (KNOWN, NO_PAGE) else outcome.problem
         # A sitemap at the usual address was only a guess.
         is_notable = problem and not (visit.role == "sitemap" and visit.depth == 0 and not problem.may_pass)
-        values: dict[str, Any] = {"tried_at": now, "due_at": None, "failures": 0, "hold_until": None}
+        values: dict[str, Any] = {"tried_at": now, "failures": 0} | dict.fromkeys(
+            ["due_at", "deferred_at", "hold_until"]
+        )
         values["problem"] = problem.reason if problem and is_notable else None
         if kept:
             values |= {"page_id": kept.page_id, "standing": kept.standing, "canonical": kept.canonical}

@@ -53,36 +53,65 @@ class Sources:
         addresses = [as_typed(url) for url in ([urls] if isinstance(urls, str) else urls)]
         if len(addresses) > MAX_ADDED:
             raise TooLarge(f"At most {MAX_ADDED:,} sources may be added at once")
+        options = self._checked(depth, max_pages, delay, schedule)
+        options |= {"predetermined": predetermined or None, "allow_private": allow_private or None}
+        options["title"] = " ".join((title or "").split())[:MAX_TITLE_LENGTH] or None
+        given = {name: value for name, value in options.items() if value is not None}
+        with self._context.db.write():
+            stored = [self._add(address, given) for address in addresses]
+            return [Added(self._describe(row) if new else self.get(row.id), new) for row, new in stored]
+
+    def configure(
+        self,
+        source: SourceRef,
+        *,
+        depth: int | None = None,
+        max_pages: int | None = None,
+        delay: float | None = None,
+        schedule: str | None = None,
+        predetermined: bool = False,
+        allow_private: bool | None = None,
+    ) -> Source:
+        """Set all of a source's options, so that one left out returns to its default. `allow_private` is then kept."""
+        self._context.require_owner("change sources")
+        options = self._checked(depth, max_pages, delay, schedule) | {"predetermined": predetermined}
+        options |= {} if allow_private is None else {"allow_private": allow_private}
+        with self._context.db.write():
+            self._change(row := self._row(source), options)
+            return self.get(row.id)
+
+    def _checked(
+        self, depth: int | None, max_pages: int | None, delay: float | None, schedule: str | None
+    ) -> dict[str, Any]:
         policy.check_options(depth, max_pages, delay)
         if schedule := " ".join((schedule or "").split()):
             next_tick(schedule, self._context.now())
-        title = " ".join((title or "").split())[:MAX_TITLE_LENGTH]
-        given = {"title": title, "schedule": schedule, "predetermined": predetermined, "allow_private": allow_private}
-        options = {name: value for name, value in given.items() if value}
-        numbers = {"depth": depth, "max_pages": max_pages, "delay": delay}
-        options |= {name: value for name, value in numbers.items() if value is not None}
-        with self._context.db.write():
-            stored = [self._add(address, options) for address in addresses]
-            return [Added(self.get(row.id) if not new else self._describe(row), new) for row, new in stored]
+        return {"depth": depth, "max_pages": max_pages, "delay": delay, "schedule": schedule or None}
 
     def _add(self, address: str, options: dict[str, Any]) -> tuple[SourceRow, bool]:
         db, key = self._context.db, key_of(address)
         known = sources.id_of(db, key)
         source = self._row(known or sources.insert(db, address, key))
-        if source.error and key == key_of(source.url):
-            options = options | {"url": address}
+        # Another spelling of a failing address may be the cure: HTTPS, say, or a new password.
+        respelt = source.error and key == key_of(source.url)
+        self._change(source, options | {"url": address} if respelt else options)
+        return source, known is None
+
+    def _change(self, source: SourceRow, options: dict[str, Any]) -> None:
+        db = self._context.db
         changes = {name: value for name, value in options.items() if getattr(source, name) != value}
         sources.update(db, source, **changes)
-        if not source.allow_private and guard.is_private_name(host := parse(address).hostname):
+        if not source.allow_private and guard.is_private_name(host := parse(source.url).hostname):
             raise BadInput(f"{host} is a private address; if it is yours, add it with --allow-private")
+        if "predetermined" in changes and not source.predetermined:
+            sources.unname_pages(db, source.id)
         if changes.keys() - {"title"}:
             sources.update(db, source, due_at=0)
         if changes.keys() - {"title", "schedule", "delay"}:
             entries = frontier.forget(db, source.id)
             sources.update(db, source, spent=0, kind=None, scope=None)
             if source.predetermined:
-                tables.move(db, filter(None, [pages.id_of(db, key), *entries]), Predetermined.NAMED)
-        return source, known is None
+                tables.move(db, filter(None, [pages.id_of(db, key_of(source.url)), *entries]), Predetermined.NAMED)
 
     def list(self) -> builtins.list[Source]:
         with self._context.db.read():

@@ -16,7 +16,7 @@ _INSERT = (
 _ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
 _UNQUEUED = """FROM pages WHERE kind = 'bookmark' AND holder > 0
                AND NOT EXISTS (SELECT 1 FROM visits WHERE bookmark = pages.id)"""
-_RIPE = f"due_at > 0 AND (due_at <= :now OR tried_at > :now + {CLOCK_SLACK})"
+_RIPE = f"due_at > 0 AND (due_at <= :now OR coalesce(deferred_at, tried_at) > :now + {CLOCK_SLACK})"
 # Ready, unless the server asked us to wait.
 _REQUEUE = f"due_at = iif(hold_until > :now AND tried_at <= :now + {CLOCK_SLACK}, hold_until, 0)"
 
@@ -122,8 +122,8 @@ def ripen(db: Database, now: int) -> None:
     db.execute(f"UPDATE visits SET due_at = 0 WHERE {_RIPE}", {"now": now})
 
 
-def defer_host(db: Database, host: str, until: int) -> None:
-    db.execute("UPDATE visits SET due_at = ? WHERE due_at = 0 AND host = ?", [until, host])
+def defer_host(db: Database, host: str, now: int, until: int) -> None:
+    db.execute("UPDATE visits SET deferred_at = ?, due_at = ? WHERE due_at = 0 AND host = ?", [now, until, host])
 
 
 def requeue_watched(db: Database, source_id: int, now: int, rechecks: int) -> None:

@@ -76,6 +76,13 @@ def rating_counts(db: Database, account: int, like: int) -> dict[int, tuple[int,
     return {source: (rated, liked) for source, rated, liked in rows}
 
 
+def unname_pages(db: Database, source_id: int) -> None:
+    """Return the pages that the source leads to from the predetermined-URL table."""
+    sql = "UPDATE pages SET predetermined = ? WHERE predetermined = ? AND id IN "
+    sql += "(SELECT page_id FROM visits WHERE source_id = ?)"
+    db.execute(sql, [Predetermined.NO, Predetermined.NAMED, source_id])
+
+
 def release_pages(db: Database, source_id: int) -> list[int]:
     """Give the source's pages to any other source that leads to them, and return the rest."""
     other = "SELECT source_id FROM visits WHERE page_id = pages.id AND source_id != :id"

@@ -39,6 +39,7 @@ CREATE TABLE visits (
     due_at INTEGER,  -- 0 when it is ready, a time while it waits, NULL when there is nothing to do
     skipped INTEGER NOT NULL DEFAULT 0,  -- left out by the source's page limit
     tried_at INTEGER,
+    deferred_at INTEGER,  -- when it was put off unasked, because its host must rest
     hold_until INTEGER,  -- the server's Retry-After
     recheck_at INTEGER,
     failures INTEGER NOT NULL DEFAULT 0,
