@@ -53,7 +53,7 @@ def detect(title: str, text: str, declared: str | None) -> Languages:
     may_be_english = hint in (None, "en")
     if english >= words / 10 and (english >= _ENOUGH or (may_be_english and not foreign)):
         return _english_or_mixed(slices) if foreign >= _ENOUGH else Languages("en")
-    if may_be_english and not foreign and words < _FEW_WORDS:
+    if may_be_english and foreign <= words / 50 and (hint or words < _FEW_WORDS):  # A title, a list or code.
         return Languages(hint)
     return Languages(_likeliest(sample, hint))
 

@@ -29,6 +29,8 @@ _PIECE = regex.compile(
 )
 _LETTER = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufeff"))
+# Normalising would turn "Java™" into "JavaTM", and takes quadratic time on a pile of accents.
+_NOT_SPELLING = regex.compile(r"™|[\p{M}\uff9e\uff9f]{16,}")
 _LETTER_NAMES = ("C", "R")
 
 
@@ -76,8 +78,8 @@ def _stems_in(text: str, language: str) -> frozenset[str]:
 
 
 def _normalised(text: str) -> str:
-    """One spelling for accents, ligatures and wide letters. "Java™" must not become "JavaTM"."""
-    text = unicodedata.normalize("NFKC", text.translate(_INVISIBLE).replace("™", " "))
+    """One spelling for accents, ligatures and wide letters."""
+    text = unicodedata.normalize("NFKC", _NOT_SPELLING.sub(" ", text.translate(_INVISIBLE)))
     return text.replace("\u0e4d\u0e32", "\u0e33").replace("İ", "I")  # Thai "am" and Turkish "İ" stay one letter.
 
 

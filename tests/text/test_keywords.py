@@ -68,3 +68,7 @@ def test_a_typed_word_finds_its_keyword(typed, title, language):
 def test_naming_the_language_avoids_other_languages_stems():
     assert "rat" in stems_of("rate")
     assert stems_of("rate", "en") == {"rate"}
+
+
+def test_a_pile_of_accents_is_dropped():
+    assert describe("", "kettle" + "\u0301\u0316" * 100_000).keywords == {"kettl": 1}
