@@ -23,7 +23,7 @@ CREATE TABLE pages (
     holder INTEGER NOT NULL DEFAULT 0,  -- 0 for everyone, or the only account that may see it; below 0, no one yet
     predetermined INTEGER NOT NULL DEFAULT 0  -- 1 chosen automatically, 2 named by the owner
 );
-CREATE INDEX pages_by_source ON pages (source_id) WHERE source_id IS NOT NULL;
+CREATE INDEX pages_by_source ON pages (source_id, kind) WHERE source_id IS NOT NULL;
 CREATE INDEX pages_by_digest ON pages (digest);
 CREATE INDEX pages_predetermined ON pages (predetermined) WHERE predetermined > 0;
 
