@@ -13,7 +13,7 @@ from likelier.common.errors import TooLarge
 from likelier.recommender.orders import Numbers, Table, maxima, parse, rank
 from likelier.recommender.orders.compiler import compile_order
 
-PEER_SECONDS = 30
+PEER_SECONDS = 120
 # How far rows scatter around the line or plane on which a gain in one attribute is a loss in the others.
 SHAPES = {"independent": None, "opposed": 0.05, "tightly opposed": 0.005, "exactly opposed": 0}
 TARGETS = {

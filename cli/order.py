@@ -21,25 +21,20 @@ def order(file: BinaryIO, expression: str, limit: int | None, diagram: str | Non
     \b
     likelier order holidays.csv 'LSPO(FO(price < 900), AO(days, 9))'
     """
-    from ..recommender.orders import describe, parse, rank, unmet
-    from ..recommender.orders.diagram import hasse
-    from ..service.catalogue import Catalogue
+    from ..service.ordering import OrderedFile
 
     if diagram and as_json:
         raise click.UsageError("Give --diagram or --json, not both")
-    preference, catalogue = parse(expression), Catalogue.read(file)
-    ranking = rank(preference, catalogue.table, limit)
-    rows, layers = ranking.rows.tolist(), ranking.layers.tolist()
-    if catalogue.totals:
-        say(f"Left out the totals on line {catalogue.totals.line}.", err=True)
+    ordered = OrderedFile(file, expression, limit)
+    if totals := ordered.catalogue.totals:
+        say(f"Left out the totals on line {totals.line}.", err=True)
     if as_json:
-        say_json([{"layer": layer, "row": row} for layer, row in zip(layers, catalogue.records(rows), strict=True)])
+        say_json([{"layer": layer, "row": row} for layer, row in zip(ordered.layers, ordered.records(), strict=True)])
     elif diagram:
-        names = [plain(catalogue.rows[row].cells[catalogue.id]) for row in rows]
-        drawing = hasse(preference, catalogue.table, ranking, names)
+        drawing = ordered.diagram()
         say(*(drawing.graphviz() if diagram == "graphviz" else drawing.mermaid()).split("\n"))
     else:
-        misses = ["; ".join(map(describe, wishes)) for wishes in unmet(preference, catalogue.table, rows)]
-        header = ["layer", *map(plain, catalogue.columns), "misses" if any(misses) else ""]
-        lines = zip(layers, rows, misses, strict=True)
-        say_table(header, ([layer, *catalogue.rows[row].cells, missed] for layer, row, missed in lines))
+        misses = list(map("; ".join, ordered.misses()))
+        header = ["layer", *map(plain, ordered.catalogue.columns), "misses" if any(misses) else ""]
+        lines = zip(ordered.layers, ordered.cells(), misses, strict=True)
+        say_table(header, ([layer, *cells, missed] for layer, cells, missed in lines))

@@ -40,6 +40,7 @@ class Catalogue:
         self.columns = sheet.columns
         self.rows = sheet.rows
         self._separator = sheet.separator
+        self._typed = cache(self._numbers_or_flaw)
         self.totals: Row | None = self.rows[-1] if self._ends_in_totals() else None
         if self.totals:
             self.rows = self.rows[:-1]
@@ -64,8 +65,8 @@ class Catalogue:
     def _shown(self, at: int, rows: Sequence[int]) -> list[object]:
         texts = [self.rows[row].cells[at] for row in rows]
         try:
-            column = self.table.column(self.columns[at])
-        except (Ambiguous, TooLarge):
+            column = self._typed(at)
+        except Ambiguous:
             column = None
         if not isinstance(column, Numbers):
             return [text or None for text in texts]
@@ -74,12 +75,20 @@ class Catalogue:
         return [None if math.isnan(value) else show(value, text) for value, text in zip(values, texts, strict=True)]
 
     def _column(self, at: int) -> Column:
+        if isinstance(typed := self._typed(at), Numbers):
+            return typed
         texts = [row.cells[at] for row in self.rows]
-        distinct = dict.fromkeys(texts)
-        if any("|" in text for text in distinct):
+        if any("|" in text for text in texts):
             members = cache(_members)
             return Sets.of([members(text) if text else None for text in texts], _members)
-        flaw = ""
+        return Labels.of((text or None for text in texts), cache(_fold), flaw=typed)
+
+    def _numbers_or_flaw(self, at: int) -> Numbers | str:
+        """The column as numbers or dates; else the cell that stands in the way, or "" if it is plainly text."""
+        texts = [row.cells[at] for row in self.rows]
+        if kind := cells.plain_kind(texts):
+            return Numbers(np.array([kind(text) if text else math.nan for text in texts]), read=_NUMBER_WAYS[0])
+        distinct, flaw = dict.fromkeys(texts), ""
         for dates, ways in ((False, _NUMBER_WAYS), (True, _DATE_WAYS)):
             if not _mostly(ways, distinct):
                 continue
@@ -89,9 +98,7 @@ class Catalogue:
             elif dates or not (flaw := self._mixed_units(at, reading)):
                 values = np.array([reading.values.get(text, math.nan) for text in texts])
                 return Numbers(values, dates) if dates else Numbers(values, read=reading.read)
-        if not any(distinct):
-            return Numbers(np.full(len(texts), np.nan))
-        return Labels.of((text or None for text in texts), cache(_fold), flaw)
+        return flaw
 
     def _reading(self, at: int, ways: list[cells.Reader], distinct: dict[str, None], dates: bool) -> cells.Reading:
         usual, other = (cells.attempt(way, distinct) for way in ways)

@@ -55,6 +55,16 @@ def number(cell: str, point: str) -> float | None:
     return float("-" * bool(negative) + digits + (amount["power"] or ""))
 
 
+def plain_kind(cells: list[str]) -> type[int] | type[float] | None:
+    """What reads every cell that is not empty, if a program wrote them and no point can be a thousands separator."""
+    filled = list(filter(None, cells))
+    if not all(map(_PLAIN.fullmatch, filled)):
+        return None
+    if any(number(cell, ",") is None for cell in filled if "." in cell):
+        return float
+    return None if any("." in cell for cell in filled) else int
+
+
 def unit(cell: str) -> str:
     """What stands beside the number, in the singular."""
     if _PLAIN.fullmatch(cell) or not (amount := _AMOUNT.fullmatch(_tidy(cell))):

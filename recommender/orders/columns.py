@@ -135,23 +135,33 @@ class Sets:
     def sizes(self) -> Array:
         return np.count_nonzero(self.codes != self.pad, axis=1)
 
-    def overlap(self, literal: Value) -> tuple[Array, int]:
-        """How many of the literal's members each row holds, and how many members the literal has."""
+    @cached_property
+    def filled(self) -> Array:
+        """The codes, filled up with -1."""
+        return np.where(self.codes == self.pad, np.int32(-1), self.codes.astype(np.int32, copy=False))
+
+    def _members(self, literal: Value) -> tuple[list[int], int]:
+        """The literal's codes that a row may hold, and how many members it has in all."""
         items = literal if isinstance(literal, tuple) else (literal,)
         codes = [code for item in dict.fromkeys(items) for code in self.codes_of(label(item))]
         present = {code for code in codes if code >= 0}
-        shared = np.zeros(len(self.codes), np.int32)
-        for code in present - {self.pad}:
-            shared[np.flatnonzero(self.codes == code) // self.codes.shape[1]] += 1
-        return shared, len(present) + sum(code < 0 for code in codes)
+        return list(present - {self.pad}), len(present) + sum(code < 0 for code in codes)
+
+    def overlap(self, literal: Value) -> tuple[Array, int]:
+        """How many of the literal's members each row holds, and how many members the literal has."""
+        members, size = self._members(literal)
+        held = np.flatnonzero(self.codes == members[0] if len(members) == 1 else np.isin(self.codes, members))
+        return np.bincount(held // self.codes.shape[1], minlength=len(self.codes)), size
 
     def has(self, member: Scalar) -> Mask:
         shared, size = self.overlap(member)
         return shared == max(size, 1)
 
     def equals(self, literal: Value) -> Mask:
-        shared, size = self.overlap(literal)
-        return (shared == size) & (self.sizes == size) & self.known
+        members, size = self._members(literal)
+        equal = (self.sizes == size) & self.known
+        equal[equal] = np.isin(self.codes[equal], members).sum(axis=1) == size
+        return equal
 
 
 Column = Numbers | Labels | Sets

@@ -7,7 +7,7 @@ opinion, so AO, stated orders and PREFER are each an `Agreement` of two keys tha
 import numpy as np
 
 from ...common.errors import BadInput, TooLarge
-from .columns import Array, Column, Mask, Sets
+from .columns import MAX_SET_CELLS, Array, Column, Mask, Sets
 from .predicates import where
 from .relations import Agreement, Inclusion, Key, Priority, Relation, in_priority
 from .similarities import degrees, numeric
@@ -23,7 +23,10 @@ def compile_order(order: Order, table: Table) -> Relation:
     terms = sum(isinstance(node, BASE | Compare | Has | SIM | LIKE | PREFER) for node in order.walk())
     if terms > MAX_TERMS:
         raise TooLarge(f"the order has {terms:,} terms, and the limit is {MAX_TERMS}")
-    return _compile(order, table, False)
+    relation = _compile(order, table, False)
+    if sum(leaf.codes.size for leaf in relation.leaves() if isinstance(leaf, Inclusion)) > MAX_SET_CELLS:
+        raise TooLarge(f"the sets that this order compares are over the limit of {MAX_SET_CELLS:,} members in all")
+    return relation
 
 
 def key(values: Array, inverted: bool = False) -> Key:
@@ -116,8 +119,7 @@ def _pair(order: PREFER, table: Table, inverted: bool) -> Relation:
 
 
 def _sets(column: Sets, ideal: Value | None, inverted: bool) -> Relation:
-    known = column.known
-    codes = np.where(column.codes == column.pad, np.int32(-1), column.codes.astype(np.int32, copy=False))
+    known, codes = column.known, column.filled
     members = int(codes.max(initial=0)) + 1
     if ideal is None and members <= _MEMBERS_AS_KEYS:
         held = [key((codes == member).any(axis=1), inverted).values & known for member in range(members)]

@@ -76,6 +76,8 @@ def _closeness(column: Column, ideal: Value) -> Array:
 
 def _nearness(values: Array, ideal: float) -> Array:
     """1 at the ideal, falling to 0 at a distance of the column's whole range."""
+    if not np.isfinite(ideal):
+        return values == ideal
     finite = values[np.isfinite(values)].astype(float)
     span = finite.max(initial=ideal) - finite.min(initial=ideal)
     return np.round(np.maximum(1 - np.abs(values.astype(float) - ideal) / (span or 1), 0), 12)

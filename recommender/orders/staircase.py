@@ -13,33 +13,37 @@ from .columns import Array, Mask
 from .selection import sample
 
 _MAX_CELLS = 1 << 17
-_FINE = 1 << 14
+_BITS = 19
 _QUANTILE_SAMPLE = 1 << 13
 _CHUNK = 1 << 14
 
 
 class _Axis:
-    """Buckets of about equal counts, found by scaling and a table. The highest value has the last one to itself."""
+    """Buckets of about equal counts, of which the highest value has the last to itself.
+
+    A bucket is looked up by the leading bits of the value as a float32, which are as fine for skewed values as for
+    even ones. Values far from zero, such as dates, are first moved next to it.
+    """
 
     def __init__(self, key: Array, most: int) -> None:
         self.key, self.highest = key, key.max()
-        some = key[sample(len(key), _QUANTILE_SAMPLE)].astype(float)
-        some = some[np.abs(some) < 1e30]
-        self.low, self.high = (some.min(), some.max()) if len(some) else (0.0, 0.0)
-        self.scale = (_FINE - 1) / max(self.high - self.low, 1e-30)
-        below = np.cumsum(np.bincount(self._fine(some), minlength=_FINE))
-        table = np.append(0, below[:-1]) * (most - 1) // (len(some) + 1)
-        self.table = np.cumsum(np.diff(table, prepend=0) > 0, dtype=np.int32)
-        self.count = int(self.table[-1]) + 2
+        some = np.sort(key[sample(len(key), _QUANTILE_SAMPLE)])
+        some = some[some < self.highest]
+        finite = some[np.isfinite(some)]
+        self.origin = float(np.clip(0.0, finite[0], finite[-1])) if len(finite) else 0.0
+        half = 1 << (_BITS - 1)
+        codes = self._codes(some[:: -(-len(some) // (most - 1)) or 1])
+        starts = np.unique(np.where(codes < half, codes + half, 2 * half - 1 - codes))[1:]  # Negative floats descend.
+        ascending = np.repeat(np.arange(len(starts) + 1, dtype=np.int16), np.diff(starts, prepend=0, append=2 * half))
+        self.table = np.concatenate([ascending[half:], ascending[half - 1 :: -1]])
+        self.count = len(starts) + 2
 
-    def _fine(self, values: Array) -> Array:
-        scaled = np.clip(values, self.low, self.high, dtype=float)
-        scaled -= self.low
-        scaled *= self.scale
-        return scaled.astype(np.intp)
+    def _codes(self, values: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return ((values - self.origin).astype(np.float32).view(np.uint32) >> (32 - _BITS)).astype(np.intp)
 
     def buckets(self, rows: slice) -> Array:
-        found = self.table.take(self._fine(self.key[rows]))
+        found = self.table.take(self._codes(self.key[rows]))
         np.putmask(found, self.key[rows] == self.highest, self.count - 1)
         return found
 
@@ -51,7 +55,7 @@ def undominated(keys: list[Array]) -> Mask:
     *others, last = sorted(keys, key=lambda key: len(np.unique(key[some])))
     axes, room = [], min(size, _MAX_CELLS)
     for position, key in enumerate(others):
-        axes.append(_Axis(key, max(min(int(room ** (1 / (len(others) - position))), _FINE), 2)))
+        axes.append(_Axis(key, max(min(int(room ** (1 / (len(others) - position))), _QUANTILE_SAMPLE), 2)))
         room /= axes[-1].count
     shape = [axis.count for axis in axes]
     if math.prod(shape) > 2 * _MAX_CELLS:

@@ -9,11 +9,12 @@ import numpy as np
 
 from .columns import Array, Mask, Rows
 from .pruning import contenders
-from .relations import Compound, Key, Relation
+from .relations import Agreement, Compound, Key, Relation
 from .selection import first, sample
 from .work import Work
 
 TILE = 1 << 17  # Pairs compared at once, so that the matrices stay in the processor's cache.
+_FEW_CANDIDATES = 128
 _STEPS_TO_SELECT = 10
 _CALL = 20_000  # What setting up one comparison of arrays costs, in steps.
 
@@ -67,11 +68,32 @@ def _possible_maxima(relation: Relation, work: Work) -> Rows:
     return contenders(keys, 1, work) if keys else np.arange(len(relation))
 
 
-def witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:
+def witnesses(candidates: Relation, others: Relation, work: Work, depth: int = 0) -> Rows:
     """For each candidate, one of the others that is above it, or -1."""
+    if len(candidates) > _FEW_CANDIDATES and len(candidates) * len(others) > 64 * TILE and _plain_keys(candidates):
+        return _witnesses_by_halves(candidates, others, work, depth)
     found = _sampled_witnesses(candidates, others, work)
     unbeaten = np.flatnonzero(found < 0)
     found[unbeaten] = _scanned_witnesses(candidates.take(unbeaten), others, work)
+    return found
+
+
+def _plain_keys(relation: Relation) -> list[Array]:
+    """The keys on which a witness cannot be lower than the row that it beats."""
+    return [part.values for part in relation.parts if isinstance(part, Key)] if isinstance(relation, Agreement) else []
+
+
+def _witnesses_by_halves(candidates: Relation, others: Relation, work: Work, depth: int) -> Rows:
+    """Splits the candidates by each key in turn, and sets each half against only the rows that could beat it."""
+    mine, theirs = _plain_keys(candidates), _plain_keys(others)
+    work.spend((len(others) + _CALL) * others.cost() * _STEPS_TO_SELECT)
+    found = np.full(len(candidates), -1)
+    middle = len(candidates) // 2
+    for half in np.split(np.argpartition(mine[depth % len(mine)], middle), [middle]):
+        reach = [their >= my[half].min() for my, their in zip(mine, theirs, strict=True)]
+        near = np.flatnonzero(np.logical_and.reduce(reach))
+        beaters = witnesses(candidates.take(half), others.take(near), work, depth + 1)
+        found[half[beaters >= 0]] = near[beaters[beaters >= 0]]
     return found
 
 

@@ -10,6 +10,7 @@ from likelier.common.errors import BadInput, TooLarge
 from likelier.recommender.orders import (
     FO,
     IO,
+    NCO,
     SO,
     Compare,
     Labels,
@@ -103,6 +104,11 @@ def test_objects_properties_dates_and_infinities():
     assert maxima(SO("starts", lambda moment: -moment.hour), table).tolist() == [1]
 
 
+def test_likeness_to_an_infinite_value():
+    table = from_records([{"id": "a", "x": 1.0}, {"id": "b", "x": np.inf}])
+    assert maxima(parse("SO(LIKE('b'))"), table).tolist() == [1]
+
+
 def test_an_attribute_has_one_kind_of_value():
     with pytest.raises(BadInput, match="mixes"):
         rank(parse("tags"), from_records([{"tags": ["a"]}, {"tags": "a"}]))
@@ -163,6 +169,9 @@ def test_the_work_limit_is_exact():
 
 
 def test_size_limits():
+    wide = Table(10_000, {"s": Sets(np.tile(np.arange(101), (10_000, 1)), lambda text: [])})
+    with pytest.raises(TooLarge, match="100,000,000"):
+        rank(NCO(*["s"] * 100), wide)
     too_many = diagram.MAX_PAIRED_ROWS + 1
     with pytest.raises(TooLarge, match="2,000"):
         pairs(parse("x"), Table(too_many, {"x": Numbers(np.zeros(too_many))}))

@@ -99,7 +99,8 @@ def thresholds(request, monkeypatch):
             (tally, "_LAYER", 0),
             (ranking, "_SMALL_GROUP", 3),
             (selection, "_FEW", 2),
-            (witnesses, "TILE", 64),
+            (witnesses, "TILE", 4),
+            (witnesses, "_FEW_CANDIDATES", 2),
             (compiler, "_MEMBERS_AS_KEYS", 0),
         ]:
             monkeypatch.setattr(module, name, value)
