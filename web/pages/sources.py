@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import flash, render_template, request
+from flask import current_app, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
@@ -59,7 +59,9 @@ def _options() -> dict[str, Any]:
         options["schedule"] = schedule
     if forms.ticked("allow_private"):
         require_private_permitted()
-    return options | {name: forms.ticked(name) for name in ("allow_private", "predetermined")}
+    if current_app.config["PERMIT_PRIVATE"]:  # Otherwise the form has no such box, and a source keeps what it has.
+        options["allow_private"] = forms.ticked("allow_private")
+    return options | {"predetermined": forms.ticked("predetermined")}
 
 
 @blueprint.post("/sources")
@@ -118,7 +120,7 @@ def change_source(source_id: int) -> ResponseReturnValue:
         "pause": sources.pause,
         "resume": sources.resume,
         "remove": sources.remove,
-        "configure": lambda known: sources.add(sources.get(known).url, **_options()),
+        "configure": lambda known: sources.configure(known, **_options()),
         "publish": library().exports.set_public,
         "unpublish": lambda known: library().exports.set_public(known, False),
     }
