@@ -12,10 +12,13 @@ from typing import IO, Any
 from ..common.dates import iso
 from ..common.errors import BadInput, NotFound, StoreError
 from ..profile.formats.entries import Skip, title_of
+from ..profile.formats.streams import MAX_FILE_BYTES, Meter
 from ..store import imports
 from ..store.page_queries import moment
 from .context import Context
 from .profiles import DEFAULT, Profiles
+
+__all__ = ["MAX_FILE_BYTES", "Imports", "PastImport", "Report", "Undone"]
 
 _SWEEP_PAGES = 300
 _PAUSE = 0.003
@@ -87,7 +90,6 @@ class Imports:
         A source in the file keeps its leave to reach private addresses only with `trust_private`.
         """
         from ..profile.formats.recognise import read
-        from ..profile.formats.streams import Meter
         from .publishing import publish
         from .staging import Staging
 

@@ -19,11 +19,11 @@ _WINDOWS_EPOCH = 11_644_473_600
 
 def is_lines(head: str) -> bool:
     """Whether a file that starts like this has an object on each line, even if the first few are faulty."""
-    lines = re.split(r"\s*[\r\n]", head.strip(), maxsplit=10)[:10]
+    lines = [line.strip() for line in re.split(r"[\r\n]+", head.strip(), maxsplit=10)[:10]]
     if lines[0].startswith(("[", "<")) or lines[0] == "{":
         return False
     for line in lines:
-        if line.lstrip().startswith("{") and _ADDRESS_FIELD.search(line):
+        if line.startswith("{") and _ADDRESS_FIELD.search(line):
             try:
                 return "url" in rows.fields_of(parse_line(line)) or not _LIST_FIELD.search(line)
             except BadInput:

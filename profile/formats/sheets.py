@@ -25,7 +25,6 @@ _SERVICES = {"pocket": {"timeadded"}, "instapaper": {"selection", "folder"}, "ra
 _FORMULA = re.compile(r"(?='*\s*[=+\-@＝＋－＠])")
 _GUARDED = re.compile(r"^'(?='*\s*[=+\-@＝＋－＠])")
 _BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
-_MARKDOWN_LINK = re.compile(r"\[(.*)\]\((\S+)\)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
@@ -79,8 +78,9 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def _split(line: str) -> dict[str, str]:
     """An address, and the title that may follow it."""
     line = _BULLET.sub("", line)
-    if line.startswith("[") and len(line) < _LONG_LINE and (match := _MARKDOWN_LINK.fullmatch(line)):
-        return {"url": match[2], "title": match[1]}
+    title, bracket, address = line.rpartition("](")
+    if bracket and line.startswith("[") and line.endswith(")"):
+        return {"url": address[:-1], "title": title[1:]}
     address, *rest = line.split(maxsplit=1) or [""]
     return {"url": address.strip('"<>'), "title": "".join(rest).lstrip("|-–— ")}
 

@@ -71,6 +71,13 @@ def test_entities_are_not_expanded(tmp_path):
     assert source.title == "&e12; &file;"
 
 
+@pytest.mark.parametrize("filler", [" ", "](", "<!--", "a."])
+def test_a_long_run_is_read_in_one_pass(filler):
+    """Patterns that went back over such a run took minutes."""
+    for start in ("https://a.example/\n[", '<DT><A HREF="https://a.example/">'):
+        assert entries_of(f"{start}{filler * 200_000} x")[1][0].url == "https://a.example/"
+
+
 def test_nesting_has_no_limit():
     assert len(entries_of("<opml>" + '<outline text="x">' * 5000 + feeds(1))[1]) == 1
     assert len(entries_of("<DL><DT><H3>x</H3>" * 5000 + '<DT><A HREF="https://a.example/">a')[1]) == 1
