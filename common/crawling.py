@@ -27,7 +27,7 @@ class SourceRow:
     kind: SourceKind | None
     scope: str | None
     due_at: int
-    forced: bool
+    forced: int
     interval: int
     checked_at: int | None
     last_success: int | None

@@ -12,7 +12,7 @@ from ..common.addresses import key_of
 from ..common.errors import LikelierError
 from . import links
 from .fetching import MAX_CATALOGUE_BYTES, too_large
-from .jobs import Body, Catalogue, Entry, Fetched, Job, Outcome, Problem, Reading
+from .jobs import NO_TEXT, Body, Catalogue, Entry, Fetched, Job, Outcome, Problem, Reading
 from .markup import Document, fragment_text, read_html
 from .robots import tag_directives
 
@@ -71,9 +71,11 @@ def _read(job: Job, outcome: Outcome, body: Body) -> Document | None:
         outcome.redirect, outcome.permanent = document.refresh, True
         return None
     if document.kind != "blocked":
-        outcome.feeds, outcome.canonical = tuple(document.feeds), document.canonical
+        outcome.title, outcome.feeds, outcome.canonical = document.title, document.feeds, document.canonical
         outcome.links = () if document.nofollow or "nofollow" in directives else tuple(document.links)
     outcome.problem = _WALLS.get(document.kind) or (_NOINDEX if document.noindex or "noindex" in directives else None)
+    if not outcome.problem and document.text in ("", document.title):
+        outcome.problem = NO_TEXT
     return None if outcome.problem else document
 
 
@@ -120,8 +122,6 @@ def _reading(job: Job, outcome: Outcome, document: Document | None) -> Reading |
     entry = Entry.unpacked(job.visit.entry) if job.visit.entry else Entry(job.url)
     if document is None and not job.wants_feed_text(outcome.problem):
         return None
-    if document and not document.title and not document.text and not job.visit.entry:
-        raise _Unusable("It is empty")
     from .text import describe
 
     title, published = entry.title, entry.published

@@ -4,7 +4,7 @@ from ..common.addresses import key_of, parse
 from ..common.crawling import SourceRow
 from ..store import frontier, hosts, sources
 from ..store.database import Database
-from . import links, policy, schedule
+from . import guard, links, policy, schedule
 from .jobs import Job, Outcome, Problem
 
 RECHECKS = 100
@@ -13,13 +13,14 @@ RECHECKS = 100
 _NO_LONGER = "It is no longer a {}: it gives a web page"
 
 
-def begin(db: Database, source: SourceRow, now: int, *, under_way: bool) -> None:
+def begin(db: Database, source: SourceRow, now: int) -> None:
     """Queue a due source's work. Asking for everything during a check does not repeat what that check has done."""
-    joins = source.forced and under_way and 0 <= now - (source.checked_at or 0) < schedule.HOUR
+    joins = source.forced == sources.THE_REST and (source.checked_at or 0) <= now
     if not frontier.has_untried(db, source.id):
         sources.update(db, source, spent=0)
     if frontier.root_due(db, source.id) is None:
-        frontier.add(db, source.id, [policy.own_lead(source.url, "root", key_of(source.url))])
+        # Relative links would inherit credentials from the address. They are sent as a header instead.
+        frontier.add(db, source.id, [policy.own_lead(guard.masked(source.url), "root", key_of(source.url))])
     if source.forced:
         frontier.requeue_all(db, source.id, now, source.checked_at if joins else None)
     else:
@@ -52,7 +53,7 @@ def identify(db: Database, source: SourceRow, job: Job, outcome: Outcome) -> Non
         inside = sum(links.in_scope(url, scope) for url in map(links.parsed, outcome.links * names_list) if url)
         if names_list and 2 * inside < len(outcome.links):
             scope = None
-        title = source.title or (outcome.reading and outcome.reading.title) or None
+        title = source.title or outcome.title or None
         sources.update(db, source, kind=kind, scope=scope, title=title)
 
 

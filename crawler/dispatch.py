@@ -17,7 +17,7 @@ from ..store import crawled, frontier, hosts, pages
 from ..store.database import Database
 from . import policy
 from .followed import Followed
-from .jobs import Job, Outcome, Problem
+from .jobs import KNOWN, Job, Outcome, Problem
 from .politeness import Host
 from .robots import Rules
 from .runners import Runner
@@ -30,7 +30,6 @@ MAX_WAIT = 60
 MAX_CRASHES = 2
 _IDLE_SECONDS = 10
 
-KNOWN = Problem("unusable", "Another source has fetched it")
 _DISALLOWED = Problem("unusable", "The site's robots.txt does not allow it")
 _CRASHED = Problem("failed", "The worker that read it crashed")
 
@@ -292,11 +291,12 @@ class Dispatcher:
 def _goes_first(other: Visit, visit: Visit) -> bool:
     """Whether a claimed row must be recorded before this one starts.
 
-    It may be the same page, tell us that this one is a feed's entry, or be a shorter route to it. Waiting makes the
-    pages within a depth limit the same whichever answer comes first.
+    It may be the same page, tell us that this one is a feed's entry, be a shorter route to it, or lead to likelier
+    reading. Waiting makes the pages within the limits the same whichever answer comes first.
     """
     if other.key == visit.key:
         return True
     if other.source_id != visit.source_id or visit.role != "page":
         return False
-    return other.role in ("root", "feed", "sitemap") or other.depth < visit.depth - 1
+    is_likelier = other.rank < policy.DOUBTFUL <= visit.rank
+    return is_likelier or other.role in ("root", "feed", "sitemap") or other.depth < visit.depth - 1

@@ -12,10 +12,9 @@ from ..common.records import OWNER
 from ..store import crawled, sources
 from ..store.database import Database
 from . import guard, links, policy
-from .jobs import Entry, Job, Problem
+from .jobs import NO_PAGE, Entry, Job, Problem
 
 _SENSITIVE = Problem("blocked", "It is blocked: it is, or leads to, a log-in, one-time or other private link")
-NO_PAGE = Problem("unusable", "It has no page to itself")
 
 
 class Followed:
@@ -90,4 +89,4 @@ def _objection(job: Job, url: URL, source: SourceRow | None) -> Problem | None:
 def _is_as_typed(url: URL, own: URL) -> bool:
     """Whether it is the owner's own address, perhaps moved to HTTPS or given a slash, with nothing new in it."""
     same_place = links.place_of(url).rstrip("/") == links.place_of(own).rstrip("/")
-    return same_place and url.search == own.search and url.username in ("", own.username)
+    return same_place and url.search == own.search and not (url.username or url.password)

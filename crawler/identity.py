@@ -10,10 +10,12 @@ from ..store import crawled, frontier, pages
 from ..store.crawled import Held
 from ..store.database import Database
 from . import guard, links
-from .jobs import Job, Reading
+from .jobs import NO_PAGE, Job, Reading
 
 MIN_TWIN_LENGTH = 100
 """Texts shorter than this may be equal by chance."""
+
+MAX_NOTICE_LENGTH = 300
 
 _CLAIMANTS = 4
 _TOKEN = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")
@@ -37,6 +39,12 @@ def _is_same_story(page: Held, reading: Reading) -> bool:
     return page.title == reading.title or same_moment or overlap(page.text, reading.text) >= 0.5
 
 
+def _is_notice(reading: Reading, page: Held) -> bool:
+    """A few unrelated lines in place of an article are a wall or an error, even in words that we do not know."""
+    is_slight = not reading.from_feed and len(reading.text) < min(MAX_NOTICE_LENGTH, len(page.text) // 5)
+    return is_slight and page.kind == "article" and not _is_same_story(page, reading)
+
+
 def _is_copy(copy: Held, original: Held) -> bool:
     """A canonical link is believed only when the pages bear it out."""
     named_alike = copy.title.casefold() == original.title.casefold() or links.is_amp(copy.url)
@@ -49,7 +57,9 @@ def keep(db: Database, job: Job, reading: Reading, canonical: str | None, source
     moved = bool(job.hops and job.permanent and not reading.from_feed)
     key = key_of(job.url) if job.hops and not reading.from_feed else visit.key
     own = crawled.held(db, pages.id_of(db, visit.key)) or _predecessor(db, visit, reading)
-    if own and reading.from_feed and not crawled.has_feed_text(db, own.id):
+    if own and reading.from_feed and job.problem != NO_PAGE and not crawled.has_feed_text(db, own.id):
+        return Kept(own.id, standing=visit.standing)
+    if own and not moved and _is_notice(reading, own):
         return Kept(own.id, standing=visit.standing)
     if own and visit.standing == "copy" and not moved:
         if overlap(own.text, reading.text) >= 0.5:

@@ -23,6 +23,13 @@ class Problem(NamedTuple):
         return self.cause in ("failed", "unreachable", "busy")
 
 
+NO_TEXT = Problem("unusable", "It has no text")
+
+# Reasons not to fetch an entry that are no fault.
+KNOWN = Problem("unusable", "Another source has fetched it")
+NO_PAGE = Problem("unusable", "It has no page to itself")
+
+
 class Entry(NamedTuple):
     """An item of a feed or sitemap. One that is not `whole` has no page to itself, so its text is the feed's."""
 
@@ -102,6 +109,7 @@ class Outcome:
     robots: str = ""
     reading: Reading | None = None
     catalogue: Catalogue | None = None
+    title: str = ""
     links: tuple[str, ...] = ()
     feeds: tuple[str, ...] = ()
     canonical: str | None = None

@@ -12,10 +12,8 @@ from ..store import crawled, frontier, pages, predetermined, sources
 from ..store.database import Database
 from . import checks, identity, links, policy, schedule
 from .discovery import Discovery
-from .dispatch import KNOWN
-from .followed import NO_PAGE
 from .identity import Kept
-from .jobs import Job, Outcome, Problem
+from .jobs import KNOWN, NO_PAGE, NO_TEXT, Job, Outcome, Problem
 
 MAX_REDIRECTS = 10
 
@@ -104,6 +102,7 @@ class Recorder:
 
     def _finish(self, visit: Visit, outcome: Outcome, kept: Kept | None, now: int, *, changed: bool) -> None:
         problem = None if outcome.problem in (KNOWN, NO_PAGE) else outcome.problem
+        problem = None if problem == NO_TEXT and outcome.links and not visit.entry else problem
         # A sitemap at the usual address was only a guess.
         is_notable = problem and not (visit.role == "sitemap" and visit.depth == 0 and not problem.may_pass)
         values: dict[str, Any] = {"tried_at": now, "failures": 0} | dict.fromkeys(

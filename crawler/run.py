@@ -67,12 +67,11 @@ class Crawl:
     def _begin_checks(self, now: int) -> Iterator[bool]:
         db = self._db
         frontier.ripen(db, now)
-        under_way = frontier.ready_counts(db)
         for due in sources.due(db, now):
             if source := sources.get(db, due.id):
                 if source.forced or source.error:
                     self._dispatcher.forget_failures(parse(source.url).host)
-                checks.begin(db, source, now, under_way=source.id in under_way)
+                checks.begin(db, source, now)
                 self.checked.add(source.id)
                 if source.delay == 0 and source.last_success is None:
                     self._runner.expect_pages()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from ..crawler import guard, policy
+from ..crawler.schedule import HOUR
 from ..store import frontier, lock, sources
 from ..store.database import Database
 from .context import Context
@@ -43,7 +44,7 @@ def crawl(
     db = context.db
     if everything:
         with db.write():
-            sources.make_due(db, None, forced=True)
+            sources.force_all(db, context.now() - HOUR)
             frontier.requeue_bookmarks(db, context.now())
     asked = sources_with_work(db, context.now())
     counts: Counter[str] = Counter()
@@ -64,7 +65,9 @@ def _run(
 ) -> tuple[Counter[str], set[int]]:
     from ..crawler.run import Crawl
     from ..crawler.runners import Cluster, Local
+    from .imports import Imports
 
+    Imports(context).tidy()
     indexed = 0
 
     def index(at_least: int) -> None:

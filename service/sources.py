@@ -175,7 +175,7 @@ class Sources:
         db = self._context.db
         with db.write():
             rows = sources.all_rows(db) if source is None else [self._row(source)]
-            sources.make_due(db, None if source is None else rows[0].id, forced=False)
+            sources.make_due(db, None if source is None else rows[0].id)
             for row in rows:
                 if row.error:
                     hosts.forget_robots(db, parse(row.url).origin)

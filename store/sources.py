@@ -10,6 +10,9 @@ from .database import Database
 CLOCK_SLACK = 60
 """Something done more than this many seconds from now shows that the clock has gone back."""
 
+EVERYTHING, THE_REST = 1, 2
+"""The values of `forced`."""
+
 _SELECT = f"SELECT {', '.join(field.name for field in fields(SourceRow))} FROM sources"
 _DUE = f"NOT paused AND (forced OR due_at <= :now OR checked_at > :now + {CLOCK_SLACK})"
 
@@ -48,10 +51,19 @@ def set_moved_key(db: Database, source_id: int, key: str) -> None:
     db.execute("UPDATE sources SET moved_key = ? WHERE id = ?", [key, source_id])
 
 
-def make_due(db: Database, source_id: int | None, *, forced: bool) -> None:
+def make_due(db: Database, source_id: int | None) -> None:
     """One source, or all that are not paused."""
-    sql = "UPDATE sources SET due_at = 0, forced = forced OR :forced WHERE id = :id OR :id IS NULL AND NOT paused"
-    db.execute(sql, {"id": source_id, "forced": forced})
+    db.execute("UPDATE sources SET due_at = 0 WHERE id = :id OR :id IS NULL AND NOT paused", {"id": source_id})
+
+
+def force_all(db: Database, begun_since: int) -> None:
+    """Ask for every page of every source. A check begun since then, and not finished, is completed and not repeated."""
+    db.execute(
+        f"""UPDATE sources SET forced = iif(forced != {EVERYTHING} AND checked_at >= ?
+                AND id IN (SELECT +source_id FROM visits WHERE due_at = 0), {THE_REST}, {EVERYTHING})
+            WHERE NOT paused""",
+        [begun_since],
+    )
 
 
 def delete(db: Database, source_id: int) -> None:

@@ -14,7 +14,7 @@ CREATE TABLE sources (
     kind TEXT,  -- feed, sitemap, site or page, once it has been read
     scope TEXT,  -- the host and folder within which links are followed
     due_at INTEGER NOT NULL DEFAULT 0,
-    forced INTEGER NOT NULL DEFAULT 0,  -- the next check asks for every page, due or not
+    forced INTEGER NOT NULL DEFAULT 0,  -- the next check asks for every page (1), or those that this one has not (2)
     interval INTEGER NOT NULL DEFAULT 3600,
     checked_at INTEGER,
     last_success INTEGER,

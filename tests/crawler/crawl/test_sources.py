@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+from loopback import Site, article, page, rss
+
+from likelier.cli.main import likelier
+from likelier.common.errors import BadInput, Forbidden, NotFound
+from likelier.crawler.schedule import DAY
+from likelier.service.sources import MAX_ADDED
+
+
+@pytest.fixture
+def cli(library):
+    return lambda *arguments: CliRunner().invoke(likelier, ["--db", str(library.path), *map(str, arguments)])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"urls": ["https://a.example/", "not an address"]}, "not a web address"),
+        ({"urls": ["https://a.example/"] * (MAX_ADDED + 1)}, "At most"),
+        ({"depth": -1}, "depth"),
+        ({"max_pages": 10**30}, "page limit"),
+        ({"delay": float("nan")}, "delay"),
+        ({"schedule": "often"}, "cron"),
+        ({"schedule": "0 0 30 2 *"}, "cron"),
+    ],
+)
+def test_bad_input_changes_nothing(library, options, words):
+    with pytest.raises(BadInput, match=words):
+        library.sources.add(**{"urls": ["https://a.example/"]} | options)
+    assert library.sources.list() == []
+
+
+def test_adding_again_updates_only_the_options_given(library):
+    assert library.sources.add("a.example/feed", depth=2, schedule="@daily", title="A")[0].new
+    [(source, new)] = library.sources.add("http://www.a.example/feed/", delay=5)
+    assert (new, source.url, source.depth, source.delay, source.title) == (False, "https://a.example/feed", 2, 5, "A")
+    source = library.sources.configure(source.id, delay=3)
+    assert (source.depth, source.schedule, source.delay) == (None, None, 3)
+
+
+def test_only_the_owner_changes_sources(library):
+    library.sources.add("https://a.example/")
+    member = library.as_account(2).sources
+    for change in (member.pause, member.resume, member.remove, member.configure, member.crawl_soon, member.prune):
+        with pytest.raises(Forbidden):
+            change(1)
+    for start in (member.crawl, member.start_background, lambda: member.add("https://b.example/")):
+        with pytest.raises(Forbidden):
+            start()
+    assert len(member.list()) == 1
+
+
+def test_pause_resume_and_remove(site, library, again):
+    site.routes = {"/": page("Home", links=["/a", "/b"]), "/a": article("stars", 1), "/b": article("code", 1)}
+    library.sources.add(site.url(), allow_private=True)
+    assert library.sources.pause(site.url()).next_crawl is None
+    assert again() == {} and not site.hits
+    library.sources.resume(1)
+    again(everything=False)
+    library.profile().rate(site.url("/a"), 5)
+    source = library.sources.get(1)
+    assert (source.kind, source.title, source.pages, source.rated, source.liked) == ("site", "Home", 2, 1, 1)
+    assert library.sources.remove(1) == 1
+    assert list(again()) == ["/a"]
+    with pytest.raises(NotFound):
+        library.sources.get(1)
+
+
+def test_a_source_removed_during_its_crawl_leaves_nothing(site, library, follow):
+    site.routes = {"/": lambda _: [library.sources.remove(1), article("stars", 1, links=["/a"])][1]}
+    assert follow() == {} and "/a" not in site.paths
+
+
+def test_pruned_pages_stay_away_and_rated_ones_stay(site, library, follow, again, clock):
+    items = [{"link": f"/{n}", "title": str(n), "pubDate": "2020-01-01"} for n in range(2)]
+    site.routes = {"/feed": rss(*items, {"link": "/new", "title": "New"})}
+    follow("/feed")
+    library.profile().rate(site.url("/0"), 2)
+    assert library.sources.prune(30) == 1
+    site.routes["/feed"] = rss(*(item | {"description": "Edited"} for item in items))
+    clock(2 * DAY)
+    assert set(again()) == {"/0", "/new"}
+
+
+def test_the_commands(site, cli):
+    with Site() as down:
+        pass
+    site.routes = {"/": article("stars", 1, links=["/missing"])}
+    assert "no sources" in cli("crawl").stdout
+    cli("add", down.url(), "--allow-private")
+    failed = cli("crawl")
+    assert (failed.exit_code, failed.output) == (1, f"likelier: {down.url()}: The connection was refused\n")
+    cli("add", site.url(), "--allow-private", "--delay", 0)
+    partly = cli("crawl", "--all")
+    assert partly.exit_code == 0 and "1 new page" in partly.stdout and "refused" in partly.stderr
+    assert "Nothing is due" in cli("crawl").stdout
+    first, second = json.loads(cli("sources", "--json").stdout)
+    assert first["error"] and second["error"] is None and second["next_crawl"].endswith("Z")
+    assert "/missing  The server answered 404" in cli("sources", "problems", 2).stdout
+    cli("sources", "pause", 1)
+    assert "paused" in cli("sources").stdout
+    assert cli("sources", "remove", site.url(), "--keep-pages").stdout.endswith("0 pages\n")
+    assert cli("prune", "--older-than", 0).stdout == "Removed 1 page\n"
+
+
+def test_listing_sources_loads_nothing_heavy():
+    code = "import sys, likelier.cli.sources, likelier.service.sources; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"requests", "rich", "lxml", "selectolax"} & set(loaded)
