@@ -16,6 +16,7 @@ _FORUM_ADDRESS = re.compile(
     re.I,
 )
 _RUNNING_TEXT = HEADINGS | {"p", "pre", "ul", "ol", "dl", "blockquote"}
+_SECTIONING = frozenset(("section", "dl", "dd"))
 _ITEMS = frozenset(("li", "dd", "dt"))
 
 
@@ -25,7 +26,7 @@ class Content:
     root: Box  # the element that holds it
     region: list[Block]  # all of the page's main area but its labelled furniture, links and teasers included
     forum: bool
-    contents: int  # how many blocks of the region are in tables of contents
+    contents: int  # how many blocks of the region are in its table of contents
 
 
 def find_content(outline: Outline, url: str) -> Content:
@@ -34,21 +35,24 @@ def find_content(outline: Outline, url: str) -> Content:
     forum = drop_labelled(page, forum=bool(_FORUM_ADDRESS.search(url)))
     area = _main_area(page)
     region = page.within(area)
-    contents = max((len(page.within(box)) for box in page.boxes if box.label & CONTENTS and area.holds(box)), default=0)
+    boxes = [box for box in page.boxes if area.start <= box.start and box.end <= area.end]
+    table = max((box for box in boxes if box.label & CONTENTS), key=lambda box: box.end - box.start, default=None)
+    contents = len(page.within(table)) if table else 0
     drop_stock_phrases(page, forum=forum)
     drop_teasers(page)
-    boxes = [box for box in page.boxes if area.holds(box)]
     if forum and (posts := _posts(page, boxes, area)):
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
         drop_doubtful(page, root)
         blocks = _lead(page, root) + tidy_article(page.within(root))
     else:
-        if area.parent is None:
+        marked = area.parent is not None
+        if not marked:
             drop_doubtful(page, area)
         enough = 0.9 * page.weight(area)
-        root = next((box for box in boxes if box.end - box.start > 1 and page.weight(box) >= enough), area)
-        blocks = _lead(page, root) + tidy_sections(page.within(root))
+        most = next((box for box in boxes if box.end - box.start > 1 and page.weight(box) >= enough), area)
+        root = _whole_section(page, most)
+        blocks = _lead(page, root) + tidy_sections(page.within(root), marked=marked)
     return Content(without_repeats(blocks), root, region, forum, contents)
 
 
@@ -76,7 +80,7 @@ def _article_body(page: Selection, boxes: list[Box], area: Box) -> Box | None:
             and box.end - box.start > 1
             and (box.label & CONTENT or (weight >= 0.6 * total and own[box] >= 0.6 * weight))
         ):
-            return _with_other_parts(page, boxes, box)
+            return _whole_section(page, _with_other_parts(page, boxes, box))
     return None
 
 
@@ -88,6 +92,15 @@ def _with_other_parts(page: Selection, boxes: list[Box], body: Box) -> Box:
             while body.parent and not body.holds(part):
                 body = body.parent
     return body
+
+
+def _whole_section(page: Selection, box: Box) -> Box:
+    """Widen a subsection, however large, to the section that begins with the headline, as in a manual."""
+    outer = box
+    while outer.parent and outer.parent.tag in _SECTIONING:
+        outer = outer.parent
+    is_part = box.tag in _SECTIONING and page.blocks[outer.start].box.tag == "h1"
+    return outer if is_part else box
 
 
 def _is_alike(one: Box, other: Box) -> bool:

@@ -40,15 +40,15 @@ def drop_labelled(page: Selection, *, forum: bool) -> bool:
 
 
 def drop_doubtful(page: Selection, body: Box) -> None:
-    """Drop the doubtful boxes in `body`, except those that open it with a headline or a summary."""
-    doubtful = [
-        box for box in page.boxes if box.label & DOUBTFUL and body.holds(box) and not _opens_with_lead(page, box, body)
-    ]
+    """Drop the doubtful boxes in `body`, except subheadings and whatever opens it with a headline or a summary."""
+    doubtful = [box for box in page.boxes if box.label & DOUBTFUL and body.holds(box) and not _heads(page, box, body)]
     _drop_minor(page, doubtful, 0.2 * page.weight(body) / (page.total or 1), [])
 
 
-def _opens_with_lead(page: Selection, box: Box, body: Box) -> bool:
+def _heads(page: Selection, box: Box, body: Box) -> bool:
     opening = page.blocks[box.start : min(box.end, box.start + 8)]
+    if all(block.box.tag in HEADINGS for block in opening):
+        return True
     return page.between(body.start, box.start) < _SHORT_POST and any(
         block.linked < 0.5 and (block.size > 100 or block.box.tag == "h1") for block in opening
     )
@@ -100,7 +100,7 @@ def _drop_section(page: Selection, start: int) -> int:
     while end < box.end and not _outranks(blocks[end], heading):
         end += 1
     is_last = page.between(end, len(blocks)) < 0.2 * page.total
-    if (is_last or box.start == start and box.tag != "section") and not any(
+    if (is_last or (box.start == start and box.tag != "section")) and not any(
         block.box.tag == "pre" for block in blocks[start:end]
     ):
         page.drop(start, end)

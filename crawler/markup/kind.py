@@ -14,8 +14,10 @@ from .walls import is_wall
 Kind = Literal["article", "listing", "blocked", "shell"]
 
 _NEEDS_SCRIPTS = re.compile(
-    r"(?:enable|turn on|activate|requires?|needs?|without) javascript|javascript (?:is |must be )?(?:required|disabled|enabled)"
-    r"|javascript.{0,30}aktivier|aktivier.{0,30}javascript|^\W*(?:loading|please wait|redirecting|wird geladen)\b.{0,20}$",
+    r"(?:enable|turn on|activate|requires?|needs?|without) javascript"
+    r"|javascript (?:is |must be )?(?:required|disabled|enabled)"
+    r"|javascript.{0,30}aktivier|aktivier.{0,30}javascript"
+    r"|^\W*(?:loading|please wait|redirecting|wird geladen)\b.{0,20}$",
     re.I,
 )
 

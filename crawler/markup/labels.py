@@ -21,30 +21,34 @@ UNWANTED = FURNITURE | COMMENTS | OVERLAY | HIDDEN | LANDMARK
 
 # A word with a star also matches longer words that begin with it.
 _WORDS = {
-    LEAD: "lead intro standfirst lede excerpt summary abstract vorspann anreisser einleitung introtext teasertext chapo",
+    LEAD: "lead intro introtext standfirst lede excerpt summary abstract vorspann anreisser einleitung teasertext",
     CONTENTS: "toc toctree",
     PANEL: "accordion* akkordeon collaps* expand* faq faqs panel pane tab tabs toggle answer",
     DOUBTFUL: """
         widget* header banner cta aside side date datum categories gallery galerie slideshow teaser* more follow next
         prev previous actions tools search suche filter filters facets button btn buttons tooltip dropdown latest recent
+        secondary moduletable donate donation spenden paywall abo
         """,
     FURNITURE: """
-        nav navi navbar navigation* subnav* topnav sidenav mainnav* metanav* menu menue submenu megamenu mainmenu
-        breadcrumb* brotkrume* rootline footer* fusszeile sidebar* sphinxsidebar seitenleiste marginal* masthead topbar
-        toolbar skip skiplink* pagination pager paging pagenav* prevnext docnav
+        nav navi navbar navigation* subnav* mainnav* metanav* menu menue
+        breadcrumb* brotkrume* rootline footer* fusszeile sidebar* seitenleiste marginal* masthead topbar
+        toolbar skip skiplink* pagination pager paging pagenav* prevnext
         share shares sharing sharedaddy sharebar sharethis shariff addthis addtoany social* sociable teilen
         related* recommended recommendations similar popular trending yarpp crp outbrain taboola recirc* morestories
         readmore newsletter* subscribe signup optin mailchimp
         ad ads advert* adsense adslot sponsor sponsored promo werbung anzeige dfp
         author* autor autoren* byline bio dateline timestamp meta metadata postmeta* postinfo
-        tags taglist tagcloud schlagw* keywords copyright disclaimer* disclosure* caption bildunterschrift credit credits
-        login searchform feedback print rating votes reactions likes signature
+        tags taglist tagcloud schlagw* keywords copyright disclaimer* disclosure* caption credit credits
+        bildunterschrift bildtext bildrechte
+        blogroll backlink likebox login searchform feedback print rating votes reactions likes signature
         """,
     COMMENTS: "comment comments commentlist commentform commentaire* kommentar* disqus respond trackback* pingback*",
     OVERLAY: "cookie* consent gdpr cmplz onetrust borlabs* cybot* usercentrics modal popup dialog drawer offcanvas",
 }
 _LABELS = {word: label for label, words in _WORDS.items() for word in words.split()}
 _STEM = re.compile("|".join(word[:-1] for word in _LABELS if word.endswith("*")))
+_FURNITURE_ENDINGS = ("nav", "navi", "navigation", "menu", "footer", "sidebar", "breadcrumb", "newsletter")
+_FURNITURE_NAME = re.compile(r"(?:article|entry|post)[-_]+(?:info|utility|labels|categories|date)|cat-links")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CONTENT = re.compile(
     r"(?:^|[-_])(?:article|artikel|entry|post|story|blog|news)[-_]*(?:body|content|text|entry)$", re.I
@@ -53,13 +57,16 @@ _CONTENT = re.compile(
 _NOT_A_PURPOSE = re.compile(
     r"^(?:tag|category|author|format|type|status|topic|product_cat|product_tag)-"
     r"(?!(?:box|bio|info|list|links?|card|desc\w*|details|profile|name|section|wrap\w*|container|cloud|meta)\b)"
-    r"|(?:^|[-_])(?:has|with|no|not|without|is|and)[-_]|[:\[]|^hs_cos_wrapper"
+    r"|(?:^|[-_])(?:has|with|no|not|without|is|and)(?:[-_]|side|nav|menu)|[:\[]|^hs_cos_wrapper"
 )
-_HIDDEN_NAMES = frozenset(
-    """hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only element-invisible
-    invisible unsichtbar headerlink mw-editsection noprint robots-nocontent w-condition-invisible""".split()
-)
+_HIDDEN_NAMES = """
+    hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only element-invisible
+    invisible unsichtbar aural headerlink mw-editsection noprint robots-nocontent w-condition-invisible
+    """.split()  # noqa: SIM905
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
+_NOTE = re.compile(r"\b(?:(?:foot|side)?notes?|admonition|warning|tip|topic)(?![a-z])")
+_BOOK_PART = re.compile(r"section|sect\d|chapter|appendix|preface")
+_LONGEST_NAMES = 300  # keeps the caches small
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 
 _TAGS = {
@@ -87,13 +94,15 @@ def label_of(node: LexborNode, tag: str) -> int:
     if not attributes:
         return label
     if names := attributes.get("class"):
-        label |= _label_of_names(names)
+        label |= _label_of_names(names[:_LONGEST_NAMES])
+        if (names == "sidebar" or (tag == "aside" and label < LANDMARK + FURNITURE)) and _is_a_note(node, names):
+            return 0
         if len(attributes) == 1:
             return label
     if (name := attributes.get("id")) and (
         name == "comments" or (tag not in _NAMED_BY_SUBJECT and name.count("-") < 3)
     ):
-        label |= _label_of_name(name)
+        label |= _label_of_name(name[:_LONGEST_NAMES])
     if role := attributes.get("role"):
         label |= _ROLES.get(role, 0)
     if attributes.get("itemprop") == "articleBody":
@@ -103,9 +112,17 @@ def label_of(node: LexborNode, tag: str) -> int:
     return label
 
 
+def _is_a_note(node: LexborNode, names: str) -> bool:
+    """Say whether an aside is part of the text: a footnote, or a box within a section of a book."""
+    if _NOTE.search(names):
+        return True
+    parent = node.parent
+    return names == "sidebar" and parent is not None and bool(_BOOK_PART.fullmatch(parent.attrs.sget("class")))
+
+
 def labelling_names(node: LexborNode) -> tuple[str, ...]:
     """Return those of an element's class names that earn it a label."""
-    return tuple(filter(_label_of_name, node.attrs.sget("class").split()))
+    return tuple(filter(_label_of_name, node.attrs.sget("class")[:_LONGEST_NAMES].split()))
 
 
 @lru_cache(maxsize=8192)
@@ -120,6 +137,8 @@ def _label_of_names(names: str) -> int:
 def _label_of_name(name: str) -> int:
     if name in _HIDDEN_NAMES:
         return HIDDEN
+    if _FURNITURE_NAME.fullmatch(name):
+        return FURNITURE
     label = 0
     for word in _WORD.findall(name.removeprefix("elementor-widget")):
         label |= _label_of_word(word)
@@ -131,5 +150,6 @@ def _label_of_name(name: str) -> int:
 @lru_cache(maxsize=8192)
 def _label_of_word(word: str) -> int:
     word = word.lower()
-    stem = _STEM.match(word)
-    return _LABELS[stem[0] + "*"] if stem else _LABELS.get(word, 0)
+    if stem := _STEM.match(word):
+        return _LABELS[stem[0] + "*"]
+    return _LABELS.get(word, FURNITURE if word.endswith(_FURNITURE_ENDINGS) else 0)

@@ -8,11 +8,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...common.errors import TooLarge
 
 MAX_LINKS = 50_000
-_CONTENT_LINKS = 200
+MAX_ADDRESS_LENGTH = 4_000  # a longer link or base is ignored
+_CONTENT_LINKS = 200  # how many of the content's links are moved to the front
 
 # Most links are a plain path, or a plain host and path, which the URL standard leaves exactly as they are.
 _PLAIN = re.compile(
-    r"((https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?(?!//)(?:/(?![.%])[\w.~,+=:%@-]*+)++(?:\?[\w.~,+=:&%/@;-]*+)?)(?:#.*)?",
+    r"((https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
+    r"(?!//)(?:/(?![.%])[\w.~,+=:%@-]*+)++(?:\?[\w.~,+=:&%/@;-]*+)?)"
+    r"(?:#.*)?",
     re.ASCII,
 )
 _FEED_TYPES = frozenset(("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"))
@@ -28,7 +31,7 @@ class Resolver:
 
     def resolve(self, reference: str | None) -> str | None:
         """Return the http(s) address without its fragment, or None if it is no such address."""
-        if not reference:
+        if not reference or len(reference) > MAX_ADDRESS_LENGTH:
             return None
         if self._origin and (plain := _PLAIN.fullmatch(reference)):
             return plain[1] if plain[2] else self._origin + plain[1]
@@ -41,14 +44,14 @@ def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) 
     if len(anchors) > MAX_LINKS:
         raise TooLarge(f"The page has more than {MAX_LINKS:,} links")
     first = content.css("a[href]")[:_CONTENT_LINKS] if content.tag != "body" else []
-    references = {}
+    references = []
     for anchor in first + anchors:
         attributes = anchor.attributes
-        if "nofollow" not in (attributes.get("rel") or "").lower():
-            references[attributes["href"]] = None
+        if "rel" not in attributes or "nofollow" not in (attributes["rel"] or "").lower():
+            references.append(attributes["href"])
     if tree.body is None:
-        references.update((frame.attrs.get("src"), None) for frame in tree.tags("frame"))
-    targets = (reference for reference in references if reference and reference[0] != "#")
+        references += (frame.attrs.get("src") for frame in tree.tags("frame"))
+    targets = dict.fromkeys([reference.partition("#")[0] for reference in references if reference])
     return tuple(dict.fromkeys(filter(None, map(resolver.resolve, targets))))
 
 
@@ -76,4 +79,5 @@ def _join(base: str, reference: str) -> str | None:
         address = join_url(base, reference)
     except ValueError:
         return None
-    return address.partition("#")[0] if address.startswith(("http://", "https://")) else None
+    address = address.partition("#")[0]
+    return address if address.startswith(("http://", "https://")) and len(address) <= MAX_ADDRESS_LENGTH else None

@@ -1,7 +1,7 @@
 """Recognising a page that only leads to others: a tag list, an archive, a table of contents, a row of teasers.
 
-An entry is a block that is mostly a link, a teaser is the text that follows an entry's title, and the rest is the page's
-own. A short post with a long menu has entries too, so a page with two sentences of its own needs further evidence.
+An entry is a block that is mostly a link, a teaser is the text that follows an entry's title, and the rest is the
+page's own. A short post with a long menu has entries too, so two sentences of its own call for further evidence.
 """
 
 import re
@@ -16,13 +16,16 @@ _LISTING_ADDRESS = re.compile(
     r"""[^/]*//[^/]*(?:
     (?:/(?:[a-z]{2}(?:-[a-z]{2})?|blog|news|posts|articles))?/?(?:(?:index|default|home)\.\w+)?
     | (?:/.*)?/(?:tags?|categor(?:y|ies)|kategorie|schlagwort|labels?|authors?|topics?)(?:/[^/]*/?|\.\w+)?
-    | (?:/.*)?/(?:archives?|archiv|sitemap|contents|genindex[^/]*|page/\d+|(?:19|20)\d\d(?:/\d\d)?)(?:/|/index\.\w+|\.\w+)?
+    | (?:/.*)?/(?:archives?|archiv|sitemap|contents|genindex[^/]*|page/\d+|(?:19|20)\d\d(?:/\d\d)?)
+        (?:/|/index\.\w+|\.\w+)?
     )(?:\?(?:paged?|tag|cat|s|q)=.*)?""",
     re.X | re.I,
 )
 _LISTING_TITLE = re.compile(
-    r"""(?:tags?|topics|categor(?:y|ies)|kategorien?|schlagwort|schlagwörter|archives?|archiv|author)(?:\ archives?)?(?::.*|\ for\ .*)?
-    | (?:\w+\ ){1,2}archives | (?:all\ |latest\ |recent\ |blog\ )?(?:posts|articles|entries)(?:\ (?:tagged|in|by|from)\ .*)?
+    r"""(?:tags?|topics|categor(?:y|ies)|kategorien?|schlagwort|schlagwörter|archives?|archiv|author)
+        (?:\ archives?)?(?::.*|\ for\ .*)?
+    | (?:\w+\ ){1,2}archives
+    | (?:all\ |latest\ |recent\ |blog\ )?(?:posts|articles|entries)(?:\ (?:tagged|in|by|from)\ .*)?
     | (?:\w+\ ){0,2}index | (?:table\ of\ )?contents | site\ ?map | search\ results.* | .*\ page\ \d+""",
     re.X,
 )

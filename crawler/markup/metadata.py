@@ -8,9 +8,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...common.dates import parse_date
 
 _ROBOT_NAMES = ("robots", "likelier")
-_DATE_NAMES = """article:published_time og:article:published_time og:published_time datepublished citation_publication_date
+_DATE_NAMES = """
+    article:published_time og:article:published_time og:published_time datepublished citation_publication_date
     citation_date dc.date.issued dcterms.issued dcterms.created parsely-pub-date sailthru.date pubdate publishdate
-    publish_date publish-date publication_date published_time dc.date dcterms.date date""".split()
+    publish_date publish-date publication_date published_time dc.date dcterms.date date
+    """.split()  # noqa: SIM905
 _LANGUAGE = re.compile(r"\s*([a-z]{2,3})(?![a-z])", re.I)
 _REFRESH = re.compile(r"""\s*([\d.]*)\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.*)""", re.I | re.S)
 _MAX_REFRESH_SECONDS = 30  # a later refresh is a time-out or a slide show, and the page is there to be read
@@ -53,7 +55,7 @@ class Metadata:
 
     def refresh(self) -> str | None:
         """Return the reference that a meta refresh soon leads to."""
-        match = _REFRESH.match(self.tags.get("refresh", ""))
+        match = _REFRESH.match(" ".join(self.tags.get("refresh", "").split()))
         if not match or int(match[1].partition(".")[0][:9] or 0) > _MAX_REFRESH_SECONDS:
             return None
         return (match[3].partition(match[2])[0] if match[2] else match[3]).strip()

@@ -16,12 +16,12 @@ VERBATIM = CELLS | PREFORMATTED  # data, where any word may stand alone and anyt
 
 _TEXT, _SKIP, _BREAK, _BLOCK, _LINK, _INLINE = range(6)
 _TAGS = {
-    _SKIP: """annotation audio canvas datalist embed iframe img input link meta noembed noframes rp rt script select source style
-        svg template textarea title video wbr""",
+    _SKIP: """annotation audio canvas datalist embed iframe img input link meta noembed noframes rp rt script select
+        source style svg template textarea title video wbr""",
     _BREAK: "br",
-    _BLOCK: """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure
-        footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav noscript ol p plaintext pre
-        search section summary table td th tr ul xmp""",
+    _BLOCK: """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption
+        figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav noscript ol p plaintext
+        pre search section summary table td th tr ul xmp""",
     _LINK: "a",
 }
 _LINE_BREAK = "\0"  # the parser lets this character into no text node
@@ -205,7 +205,7 @@ def _is_read(node: LexborNode, tag: str, label: int, handling: int, prune: bool)
     """Say whether the walk enters an element whose label is unwanted."""
     if handling != _BLOCK:
         return not label & HIDDEN and (tag != "button" or not prune or bool(label & PANEL))
-    if not prune or label & (COMMENTS | PANEL) or label & UNWANTED == HIDDEN:
+    if not prune or tag == "p" or label & (COMMENTS | PANEL) or label & UNWANTED == HIDDEN:
         return True
     if label & LANDMARK and tag != "aside":
         return node.css_first("main, [role=main], h1, article") is not None

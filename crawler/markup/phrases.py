@@ -10,7 +10,8 @@ CLOSING_HEADING = re.compile(
     | related | more\ (?:from|like)\ .* | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy|be\ interested).*
     | read\ (?:next|also) | up\ next | keep\ reading | most\ (?:read|popular)
     | (?:\d+\ |no\ |one\ )(?:comments?|responses?|replies|thoughts?)(?:\ (?:on|to)\ .*)? | comments(?:\W*\d+)?
-    | leave\ a\ (?:reply|comment).* | (?:post|add)\ a\ comment | about\ the\ authors? | share\ this(?:\ \w+)? | like\ this
+    | leave\ a\ (?:reply|comment).* | (?:post|add)\ a\ comment | about\ the\ authors?
+    | share\ this(?:\ \w+)? | like\ this
     | (?:subscribe|sign\ up)\ (?:to|for)\ .*newsletter.* | newsletter(?:\ abonnieren|\ bestellen|-anmeldung)?
     | (?:ähnliche|verwandte|weitere|neueste|letzte|beliebte|passende|aktuelle|mehr)\ (?:\w+\ )?
         (?:beiträge|artikel|posts|themen|meldungen|nachrichten|news|rezepte)(?:\ (?:zum|zu|aus|von)\ .*)?
@@ -37,10 +38,11 @@ FURNITURE_LINE = re.compile(
         |(?:diese\w?\ )?(?:artikel|beitrag|seite|jetzt|auf\ \w+)\ (?:teilen|drucken|empfehlen|bewerten)
         |share\ (?:this|on)\ \w+|(?:reading\ time|lesezeit|lesedauer).{0,20}|\d+\ min\w*\.?\ (?:read|lesezeit))\W*$
     | (?:tags?|tagged|filed\ under|categor(?:y|ies)|schlagw[öo]rte?r?|stichw[öo]rte?r?|kategorien?|themen|photos?|image
-        |(?:photo\ |image\ )?credits?|fotos?|bild|bild(?:quelle|nachweis)|(?:titel|beitrags)bild|related|read\ (?:more|also)
-        |also\ read|lesen\ sie\ auch|auch\ interessant|mehr\ zum\ thema)\ ?:
+        |(?:photo\ |image\ )?credits?|fotos?|bild|bild(?:quelle|nachweis)|(?:titel|beitrags)bild|related
+        |read\ (?:more|also)|also\ read|lesen\ sie\ auch|auch\ interessant|mehr\ zum\ thema)\ ?:
     | (?:this\ entry\ was\ )?posted\ (?:in|on|by)\  | (?:last\ )?(?:updated|edited|published)(?::|\ on\ |\ \d)
-    | follow\ (?:us|@) | folgen?\ (?:sie\ )?uns | dieser\ (?:beitrag|eintrag|artikel)\ wurde\ .*(?:veröffentlicht|abgelegt)
+    | follow\ (?:us|@) | folgen?\ (?:sie\ )?uns
+    | dieser\ (?:beitrag|eintrag|artikel)\ wurde\ .*(?:veröffentlicht|abgelegt)
     | (?:veröffentlicht|geschrieben|gepostet|abgelegt|verschlagwortet|(?:zuletzt\ )?aktualisiert)
         (?::|\ (?:am|in|von|unter|mit)\b)
     | (?:this|our)\ (?:web)?site\ uses\ (?:cookies|akismet) | we\ use\ cookies | wir\ (?:verwenden|nutzen)\ cookies

@@ -26,12 +26,15 @@ def tidy_article(blocks: list[Block]) -> list[Block]:
     )
 
 
-def tidy_sections(blocks: list[Block]) -> list[Block]:
-    """On a page of sections, links before and after the prose go, unless links are what the page is made of."""
+def tidy_sections(blocks: list[Block], *, marked: bool) -> list[Block]:
+    """On a page of sections, links before and after the prose go, unless links are what the page is made of.
+
+    Unless the page has `marked` its main area, a list of short links beside the prose is taken for a menu.
+    """
     blocks = _from_headline(blocks)
     unlinked = [block for block in blocks if block.linked < _LINKED]
-    has_prose = any(block.size >= SENTENCE for block in unlinked)
-    links = [block for block in blocks if block.linked >= _LINKED and not (has_prose and is_menu(block))]
+    has_menus = not marked and any(block.size >= SENTENCE for block in unlinked)
+    links = [block for block in blocks if block.linked >= _LINKED and not (has_menus and is_menu(block))]
     if size_of(links) > size_of(unlinked):
         return blocks
     first, last = _prose_span(blocks)

@@ -38,7 +38,8 @@ _CHALLENGE = re.compile(
     | complete\ the\ (?:security\ check|captcha) | press\ (?:&|and)\ hold\ to\ confirm
     | (?:our\ systems\ have|we.ve|we\ have)\ detected\ unusual | (?:sorry,\ )?you\ have\ been\ blocked
     | request\ unsuccessful | (?:bitte\ )?bestätigen\ sie,\ dass\ sie\ (?:ein\ mensch|kein\ roboter)
-    | (?:sorry,\ )?(?:but\ )?the\ page\ you(?:\ are|\ were|.re)?\ (?:looking\ for|requested)\ (?:could|can|does|was\ not|is\ n)
+    | (?:sorry,\ )?(?:but\ )?the\ page\ you(?:\ are|\ were|.re)?\ (?:looking\ for|requested)
+        \ (?:could|can|does|was\ not|is\ n)
     )""",
     re.X | re.M,
 )
@@ -50,7 +51,8 @@ _LOGIN_TITLE = re.compile(
 )
 _LOGIN_DEMAND = re.compile(
     r"""(?:log\ ?in|sign\ in|subscribe|register)\ (?:\w+\ ){0,4}to\ (?:continue|read|view|see|access|keep\ reading)
-    | you\ (?:must|need\ to)\ (?:be\ )?(?:log|sign)\w*\ in\ to\ (?!post|comment|leave|reply) | (?:members|subscribers)\ only
+    | you\ (?:must|need\ to)\ (?:be\ )?(?:log|sign)\w*\ in\ to\ (?!post|comment|leave|reply)
+    | (?:members|subscribers)\ only
     | is\ password.protected | melden\ sie\ sich\ an,\ um""",
     re.X,
 )
@@ -67,7 +69,8 @@ _CONSENT_TITLE = re.compile(
     re.X,
 )
 _PRIVACY_WORD = re.compile(
-    r"cookie|priva|consent|partner|personali|advert|\bads\b|data|daten|données|setting|option|choice|einstellung|werbung"
+    r"cookie|priva|consent|partner|personali|advert|\bads\b|data|daten|données"
+    r"|setting|option|choice|einstellung|werbung"
 )
 _ACCEPT = re.compile(
     r"accept\b|accepter|agree\b|reject|got it|i consent|allow|akzeptier|zustimm|einverstanden|acept|accett|akkoord",

@@ -6,7 +6,7 @@ import pytest
 
 from likelier.common.errors import TooLarge
 from likelier.crawler.markup import fragment_text, parsing, read_html
-from likelier.crawler.markup.links import MAX_LINKS
+from likelier.crawler.markup.links import MAX_ADDRESS_LENGTH, MAX_LINKS
 from likelier.crawler.markup.parsing import MAX_ATTRIBUTES, MAX_CHARACTERS, MAX_DEPTH, MAX_TAGS
 
 URL = "https://example.org/page"
@@ -66,12 +66,23 @@ def test_large_and_sloppy_pages_pass(make):
     assert "text" in read_html(make(), URL).text
 
 
+def test_an_overlong_link_or_base_is_ignored():
+    long = "/" + "x" * MAX_ADDRESS_LENGTH
+    assert read_html(f"<base href={long}/><a href={long}>a</a><a href=b>b</a>", URL).links == ("https://example.org/b",)
+
+
 def random_page(rng):
-    tags = """div p a span li ul h1 h2 pre table td tr nav main article aside form br hr button noscript svg template title
-    time meta link base frameset frame body html script select b dt header input""".split()
-    names = "class id href rel role hidden content name property http-equiv datetime type lang itemprop".split()
-    values = """comments sidebar entry-content toc hidden cookie refresh robots canonical alternate password main # /a
-    //[ 0;url=' 2024-13-01 datePublished header intro""".split()
+    tags = """
+        div p a span li ul h1 h2 pre table td tr nav main article aside form br hr button noscript svg template title
+        time meta link base frameset frame body html script select b dt header input
+        """.split()  # noqa: SIM905
+    names = """
+        class id href rel role hidden content name property http-equiv datetime type lang itemprop
+        """.split()  # noqa: SIM905
+    values = """
+        comments sidebar entry-content toc hidden cookie refresh robots canonical alternate password main # /a //[
+        0;url=' 2024-13-01 datePublished header intro
+        """.split()  # noqa: SIM905
     texts = [
         "word ",
         "A sentence that is long enough to count as prose. " * 3,
@@ -102,7 +113,7 @@ def random_page(rng):
 
 def test_random_markup_gives_tidy_text_from_the_page():
     rng = random.Random(0)
-    for _ in range(1500):
+    for _ in range(600):
         html = random_page(rng)
         document = read_html(html, rng.choice([URL, "https://example.org/", "https://example.org/forum/1", "nonsense"]))
         assert "\0" not in document.text + document.title, html

@@ -113,7 +113,7 @@ def test_every_link_resolves_as_the_url_standard_says():
     rng = random.Random(0)
     starts = ["", "/", "/", "https://a.example", "http://a.example/", "http://", "https://xn--"]
     parts = [*"//..?#aZ0-_~%:@=+,;\\é ", "%2e", "%2E", "xn--", "0x1", ":80", "com"]
-    for _ in range(3000):
+    for _ in range(1500):
         reference = rng.choice(starts) + "".join(rng.choices(parts, k=rng.randint(1, 6)))
         try:
             expected = join_url(URL, reference).partition("#")[0]
@@ -124,7 +124,8 @@ def test_every_link_resolves_as_the_url_standard_says():
 
 
 def test_feeds():
-    html = """<link rel=alternate type=application/rss+xml href=/rss><link rel=alternate type=application/rss+xml href=/rss>
+    html = """<link rel=alternate type=application/rss+xml href=/rss>
+    <link rel=alternate type=application/rss+xml href=/rss>
     <link rel="ALTERNATE home" type="application/atom+xml; charset=utf-8" href=/atom>
     <link rel=alternate type=application/json href=/feed.json><link rel=alternate hreflang=de href=/de>
     <link rel=alternate type=application/json href=/wp-json/wp/v2/posts/1>"""

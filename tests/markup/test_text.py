@@ -9,7 +9,7 @@ from shared_data import SHARED, needs_shared
 from likelier.crawler.markup import fragment_text, read_html
 
 PARAGRAPHS = [
-    f"Im {month} wachsen die Tomaten am besten an einer warmen Wand, wenn man sie morgens gießt und regelmäßig ausgeizt."
+    f"Im {month} wachsen die Tomaten am besten an einer warmen Wand, wenn man sie morgens gießt und oft ausgeizt."
     for month in ("Mai", "Juni", "Juli", "August")
 ]
 BODY = "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
@@ -87,6 +87,10 @@ def test_content_under_a_misleading_name_is_kept(wrapper):
     assert text_of(wrapper.format(BODY)) == TEXT
 
 
+def test_paragraphs_that_share_a_misleading_name_are_kept():
+    assert text_of(BODY.replace("<p>", "<p class=contextmenu>") + "<p>Ende.") == f"{TEXT}\n\nEnde."
+
+
 def test_a_body_in_parts_is_whole():
     html = (
         f"<div><div class='text first'>{BODY}</div><div class=ad>Buy</div><div class='text last'><p>{OTHER}</div></div>"
@@ -105,6 +109,16 @@ def test_a_pointer_to_another_page_does_not_end_the_article():
 
 def test_a_manual_may_have_a_section_on_comments():
     assert text_of(f"{BODY}<h2>Comments</h2><p>Like so:<pre># note</pre>").endswith("Comments\n\nLike so:\n\n# note")
+
+
+@pytest.mark.parametrize("note", ["<aside class=footnote>{}</aside>", "<div class=sidebar>{}</div>"])
+def test_a_books_notes_are_kept(note):
+    assert text_of(f"<div class=chapter>{BODY}{note.format(OTHER)}</div>") == f"{TEXT}\n\n{OTHER}"
+
+
+def test_subheadings_in_header_elements_are_kept():
+    html = f"<div>{BODY}<header><h2>Ernte</h2></header><p>{OTHER}</p></div>"
+    assert text_of(html) == f"{TEXT}\n\nErnte\n\n{OTHER}"
 
 
 def test_folded_answers_are_kept():
