@@ -49,7 +49,7 @@ from .tree import (
     Order,
     Predicate,
     Similarity,
-)  # fmt: skip
+)
 
 __all__ = [
     "AO", "BASE", "CLOSER", "FO", "IMPLIES", "IO", "LIKE", "LSPO", "NCO", "PREFER", "SIM", "SO", "WEIGHTED", "And",

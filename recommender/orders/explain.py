@@ -32,7 +32,7 @@ from .tree import (
     Not,
     Or,
     Order,
-)  # fmt: skip
+)
 
 Wording = Callable[[Node], str | None]
 

@@ -30,7 +30,7 @@ from likelier.recommender.orders import (
     score_peers,
     unmet,
     work,
-)  # fmt: skip
+)
 
 STEMS = {"rust": 1, "crab": 2, "go": 3}
 

@@ -24,7 +24,7 @@ from likelier.recommender.orders import (
     from_records,
     parse,
     rank,
-)  # fmt: skip
+)
 from likelier.recommender.orders.compiler import MAX_TERMS
 from likelier.recommender.orders.parser import MAX_DEPTH, MAX_LENGTH
 

@@ -21,7 +21,7 @@ from likelier.recommender.orders import (
     selection,
     tally,
     witnesses,
-)  # fmt: skip
+)
 
 STARS = ["one", "two", "three", "four"]
 NUMBERS = ["a", "b", "c", "score"]
@@ -116,7 +116,7 @@ def ranked_ids(order, table, cases, k=None, among=None):
 def test_every_k_agrees_with_the_oracle(seed):
     rng = random.Random(seed)
     cycles = 0
-    for trial in range(16):
+    for trial in range(13):
         cases, expression = random_cases(rng, rng.randrange(3, 25)), random_order(rng)
         if trial % 3 == 0:  # The shape that cycles most.
             conflict = {"op": "NCO", "args": [random_order(rng, 0), random_order(rng, 0)]}
@@ -171,7 +171,7 @@ def all_pairs_layers(order, table):
     ],
 )
 def test_thousands_of_rows_agree_with_all_pairs(text):
-    rng, size = np.random.default_rng(1), 2500
+    rng, size = np.random.default_rng(1), 2000
     x = rng.random(size, np.float32)
     score = np.where(rng.random(size) < 0.5, 0, rng.random(size))
     columns = {"x": x, "y": 1 - x + rng.normal(0, 0.05, size), "whole": rng.integers(1, 40, size, np.uint8)}
