@@ -4,6 +4,7 @@ Its two data files are read directly, since importing the package is slow and se
 """
 
 import math
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,7 @@ NO_EMBEDDING = bytes(WIDTH)
 MOST_EMBEDDED = 50_000
 """Characters past this many are left out. They would only pull a page towards the average of all text."""
 
+_SHORT = 400
 _GREATEST_NORM = 20
 
 
@@ -33,11 +35,22 @@ def embed(text: str) -> bytes:
     if not text:
         return NO_EMBEDDING
     encoding = _encode(text[:MOST_EMBEDDED].encode(errors="replace").decode())
-    rows, counts = np.unique(np.from_dlpack(encoding.ids_dlpack).astype(np.uint16), return_counts=True)
-    # Unlike `@`, einsum never starts BLAS threads, which would compete with the other workers.
-    vector = np.einsum("i,ij->j", np.log(counts, dtype=np.float32) + 1, _table().take(rows, axis=0))
+    vector = _sum_of_few(encoding) if len(text) <= _SHORT else _sum_of_many(encoding)
     vector *= SCALE / math.sqrt(vector.dot(vector))
     return np.maximum(np.minimum(np.rint(vector), 127), -127).astype(np.int8).tobytes()
+
+
+def _sum_of_few(encoding: Encoding) -> NDArray[np.float32]:
+    """On a bare title, each call to NumPy costs more than the work that it does."""
+    counts = Counter(encoding.ids)
+    weights = np.array([1 + math.log(count) for count in counts.values()], np.float32)
+    return weights.dot(_table().take(list(counts), axis=0))
+
+
+def _sum_of_many(encoding: Encoding) -> NDArray[np.float32]:
+    """Unlike `dot` on this many rows, einsum starts no BLAS threads to compete with the other workers."""
+    rows, counts = np.unique(np.from_dlpack(encoding.ids_dlpack).astype(np.uint16), return_counts=True)
+    return np.einsum("i,ij->j", np.log(counts, dtype=np.float32) + 1, _table().take(rows, axis=0))
 
 
 def _encode(text: str) -> Encoding:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from likelier.common.features import COLUMNS, PAIR, SCALE, SKETCH, TERMS, WIDTH
-from likelier.crawler.text import describe, terms
+from likelier.crawler.text import describe, embedding, terms
 from likelier.crawler.text.embedding import MOST_EMBEDDED
 from likelier.crawler.text.sketch import FEWEST_WORDS
 
@@ -58,6 +58,13 @@ def test_embeddings_are_scaled_unit_vectors_that_know_synonyms():
     assert doctors.shape == (WIDTH,)
     assert np.linalg.norm(doctors) == pytest.approx(1, abs=0.01)
     assert doctors @ physicians > doctors @ markets + 0.3
+
+
+def test_short_and_long_texts_are_embedded_alike(monkeypatch):
+    text = prose(0, 40)
+    as_short = np.frombuffer(embedding.embed(text), np.int8)
+    monkeypatch.setattr(embedding, "_SHORT", 0)
+    assert np.frombuffer(embedding.embed(text), np.int8) == pytest.approx(as_short, abs=1)
 
 
 def test_text_past_the_limit_is_counted_but_not_embedded():
