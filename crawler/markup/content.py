@@ -11,8 +11,8 @@ from .selection import Selection
 from .tidy import tidy_article, tidy_sections, without_repeats
 
 _FORUM_ADDRESS = re.compile(
-    r"[/.](?:forums?|discuss\w*|community|bbs|boards?)[/.]|/(?:threads?|t|questions?|comments|issues)/"
-    r"|(?:view|show)(?:topic|thread)",
+    r"[/.]forums?[/.]|//(?:discuss\w*|community|bbs|boards?)\.|/(?:threads?|t|comments|discussions)/"
+    r"|/(?:questions|issues)/\d|(?:view|show)(?:topic|thread)",
     re.I,
 )
 _RUNNING_TEXT = HEADINGS | {"p", "pre", "ul", "ol", "dl", "blockquote"}

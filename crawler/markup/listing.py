@@ -123,8 +123,10 @@ def _is_entry(block: Block) -> bool:
 def _is_title(entry: Block, url: str, *, named: bool) -> bool:
     """Say whether an entry names another page of the site, as a teaser's title does."""
     link, tag = entry.opening_link, entry.box.tag
-    if named and (tag in HEADINGS or tag in ("td", "dt")):
+    if named and tag in ("td", "dt"):
         return not link.startswith("#")
+    if named and tag in HEADINGS:
+        return "#" not in link
     if not link or "#" in link or ((site := _SITE.match(link)) and site[1].lower() not in url):
         return False
     return (

@@ -45,7 +45,8 @@ _CHALLENGE = re.compile(
 )
 _LOGIN_TITLE = re.compile(
     r"""\W*(?:please\ |member\ |user\ |account\ )?
-    (?:log\ ?in|sign[\ -]?in|log\ on|anmeld(?:en|ung)|einloggen|connexion|se\ connecter|iniciar\ sesión|вход|ログイン|登录)
+    (?:log\ ?in|sign[\ -]?in|log\ on|anmeld(?:en|ung)|einloggen|connexion|se\ connecter|iniciar\ sesión
+        |вход|ログイン|登录)
     (?:\ required|\ (?:to|or|with|bei|oder)\ .*)?\W*""",
     re.X,
 )

@@ -103,6 +103,10 @@ def test_whole_posts_at_a_listings_address(path):
     assert kind(POST + LINKS, path) == "listing"
 
 
+def test_headings_that_link_to_their_own_place_are_no_teasers():
+    assert kind(teasers(4, "<h2><a href=index.html#s{0}>Step {0}</a></h2><p>{1} {0}.</p>"), "/") == "article"
+
+
 def test_a_home_page_may_be_an_article():
     assert kind(f"<nav>{LINKS}</nav>{POST}<a href=/a>About</a> <a href=/b>Contact</a>", "/") == "article"
 
