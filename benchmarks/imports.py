@@ -10,12 +10,14 @@ import itertools
 import json
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -137,8 +139,29 @@ def site(folder, count):
         print(f"related pages for {len(json.loads((folder / 'related.json').read_bytes())):,} pages {name}: {spent}")
 
 
+def kills(folder, count):
+    """Kill an import of links at random moments, always into the same library."""
+    db, file, links, rng = folder / "library.db", folder / "links.txt", 5000, random.Random(0)
+    file.write_text("".join(f"https://a.example/{n} {page['title']}\n" for n, page in enumerate(articles(links))))
+    whole = likelier(folder / "timing.db", "import", file).seconds
+    outcomes = Counter()
+    for _ in range(count):
+        command = [sys.executable, "-m", "likelier.cli", "--db", db, "import", file]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            time.sleep(rng.uniform(0, 1.2 * whole))
+            process.kill()
+        with Library(db) as library, closing(sqlite3.connect(db)) as raw:
+            [(visible,)] = raw.execute("SELECT count(*) FROM pages WHERE holder >= 0")
+            sound = raw.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+            state = visible, library.profile().likes(), len(history := library.imports.history()), sound
+            outcomes[{(0, 0, 0, True): "nothing", (links, links, 1, True): "all"}.get(state, "BROKEN")] += 1
+            for past in history:
+                library.imports.undo(past.id)
+    print(f"{count} kills left: {outcomes['nothing']} nothing, {outcomes['all']} all, {outcomes['BROKEN']} in between")
+
+
 def main():
-    jobs = {bookmarks: [5000, 50_000, 500_000], pages: [10_000, 100_000], site: [10_000]}
+    jobs = {bookmarks: [5000, 50_000, 500_000], pages: [10_000, 100_000], site: [10_000], kills: [40]}
     parser = argparse.ArgumentParser(description=__doc__)
     for job, sizes in jobs.items():
         parser.add_argument(f"--{job.__name__}", type=int, nargs="+", metavar="N", help=f"default: {sizes}")

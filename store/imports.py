@@ -7,7 +7,7 @@ and hidden pages are then swept away in short transactions. Call whatever change
 
 import json
 import sqlite3
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -16,7 +16,9 @@ from ..common.records import PUBLIC
 from . import pages
 from .database import PATIENCE, Database, Store
 
-_ITS_PAGES = "(SELECT page_id FROM import_pages WHERE import_id = :id)"
+_SLICE = 5000
+_WIDE_CACHE_KB = 100_000
+_ITS_PAGES = "(SELECT page_id FROM import_pages WHERE import_id = :id AND page_id BETWEEN :low AND :high)"
 
 
 def begin(db: Database, account: int, name: str, format: str, now: int) -> int:
@@ -82,23 +84,41 @@ def attempt(db: Database) -> Generator[None]:
 
 def reveal(db: Database, import_id: int, sources: dict[int, int | None]) -> None:
     """Give the import's pages their holders, and their sources by the file's rows."""
-    _settle_rivals(db, import_id)
-    names = {"id": import_id}
-    db.execute(
-        """UPDATE OR IGNORE addresses
-           SET holder = (SELECT holder FROM import_pages WHERE import_id = :id AND page_id = addresses.page_id)
-           WHERE +holder = -:id AND page_id IN """
-        + _ITS_PAGES,
-        names,
-    )
     db.conn.create_function("source_at", 1, sources.get)
-    db.execute(
-        f"""UPDATE pages SET (holder, source_id) = (
-                SELECT holder, iif(source, source_at(source), NULL) FROM import_pages
-                WHERE import_id = :id AND page_id = pages.id)
-            WHERE id IN {_ITS_PAGES}""",
-        names,
+    with _slices(db, import_id) as slices:
+        _settle_rivals(db, import_id)
+        for names in slices:
+            db.execute(
+                f"""UPDATE OR IGNORE addresses
+                    SET holder = (SELECT holder FROM import_pages WHERE import_id = :id AND page_id = addresses.page_id)
+                    WHERE +holder = -:id AND page_id IN {_ITS_PAGES}""",
+                names,
+            )
+            db.execute(
+                f"""UPDATE pages SET (holder, source_id) = (
+                        SELECT holder, iif(source, source_at(source), NULL) FROM import_pages
+                        WHERE import_id = :id AND page_id = pages.id)
+                    WHERE id IN {_ITS_PAGES}""",
+                names,
+            )
+
+
+@contextmanager
+def _slices(db: Database, import_id: int) -> Generator[list[dict[str, int]]]:
+    """Parameters for `_ITS_PAGES` that cover the import, with a cache that holds the keys of a large one.
+
+    SQLite keeps in memory all that one statement has overwritten, so no statement may change too much.
+    """
+    first, last = (
+        db.value(f"SELECT {end}(page_id) FROM import_pages WHERE import_id = ?", [import_id]) or 0
+        for end in ("min", "max")
     )
+    usual = db.value("PRAGMA cache_size")
+    db.execute(f"PRAGMA cache_size = -{_WIDE_CACHE_KB}")
+    try:
+        yield [{"id": import_id, "low": low, "high": low + _SLICE - 1} for low in range(first, last + 1, _SLICE)]
+    finally:
+        db.execute(f"PRAGMA cache_size = {usual}")
 
 
 def _settle_rivals(db: Database, import_id: int) -> None:
@@ -128,25 +148,26 @@ def _settle_rivals(db: Database, import_id: int) -> None:
 
 def hide(db: Database, import_id: int) -> int:
     """Take back the import's pages, but for those that are rated or saved, or that a source has since found."""
-    names = {"id": import_id}
-    hidden = db.execute(
-        f"""UPDATE pages SET holder = -:id, predetermined = 0, source_id = NULL WHERE id IN {_ITS_PAGES}
-            AND (source_id IS NULL OR (SELECT source FROM import_pages WHERE import_id = :id AND page_id = pages.id))
-            AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
-            AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
-        names,
-    ).rowcount
-    hidden_pages = f"(SELECT id FROM pages WHERE holder = -:id AND id IN {_ITS_PAGES})"
-    db.execute(f"DELETE FROM addresses WHERE page_id IN {hidden_pages}", names)
-    db.execute(f"DELETE FROM visits WHERE bookmark IN {hidden_pages}", names)
-    db.execute(f"DELETE FROM marks WHERE page_id IN {hidden_pages}", names)
-    db.execute("UPDATE imports SET done = 0 WHERE id = :id", names)
+    hidden, hidden_pages = 0, f"(SELECT id FROM pages WHERE holder = -:id AND id IN {_ITS_PAGES})"
+    with _slices(db, import_id) as slices:
+        for names in slices:
+            hidden += db.execute(
+                f"""UPDATE pages SET holder = -:id, predetermined = 0, source_id = NULL WHERE id IN {_ITS_PAGES}
+                    AND (source_id IS NULL
+                         OR (SELECT source FROM import_pages WHERE import_id = :id AND page_id = pages.id))
+                    AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
+                    AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
+                names,
+            ).rowcount
+            for table, column in (("addresses", "page_id"), ("visits", "bookmark"), ("marks", "page_id")):
+                db.execute(f"DELETE FROM {table} WHERE {column} IN {hidden_pages}", names)
+    db.execute("UPDATE imports SET done = 0 WHERE id = ?", [import_id])
     return hidden
 
 
 def sweep_some(db: Database, import_id: int, limit: int) -> bool:
     """Remove some hidden pages of an import that is not done, or at last its record. Says whether more remains."""
-    ids: Sequence[int] = db.column(
+    ids = db.column(
         """SELECT page_id FROM import_pages JOIN imports ON id = import_id
            WHERE import_id = ? AND NOT done ORDER BY page_id LIMIT ?""",
         [import_id, limit],

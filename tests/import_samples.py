@@ -5,6 +5,9 @@ import io
 import json
 import zipfile
 
+from click.testing import CliRunner
+
+from likelier.cli.main import likelier
 from likelier.profile.formats.recognise import read
 from likelier.profile.formats.streams import Meter
 
@@ -160,3 +163,13 @@ def mutated(text, rng):
         new = rng.choice([b"", rng.randbytes(1), data[other : other + 30], *[rng.choice(_SPLINTERS).encode()] * 3])
         data[at : at + rng.choice([0, 1, 1, 5, 40])] = new
     return bytes(data) if packed_first else pack(bytes(data))
+
+
+def invoke(library, *arguments, **options):
+    """Run a command in this process, which is much quicker than starting another."""
+    arguments = ["--db", str(library.path), *map(str, arguments)]
+    return CliRunner().invoke(likelier, arguments, catch_exceptions=False, **options)
+
+
+def invoke_json(library, *arguments):
+    return json.loads(invoke(library, *arguments, "--json").stdout)

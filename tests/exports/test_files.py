@@ -7,8 +7,8 @@ import sys
 from contextlib import closing
 
 import pytest
-from import_samples import SAMPLES, A, B, import_pages, ratings_of, stream
-from samples import run, run_json, sample_page, sample_pages, store_pages
+from import_samples import SAMPLES, A, B, import_pages, invoke, invoke_json, ratings_of, stream
+from samples import sample_page, sample_pages, store_pages
 
 from likelier.common.errors import BadInput, Forbidden, StoreError
 from likelier.service import Library
@@ -180,13 +180,12 @@ def test_nothing_overwrites_the_library_or_leaves_half_a_file(library, tmp_path)
 
 
 def test_the_commands(lived_in, tmp_path):
-    db = lived_in.path
-    assert run(db, "export", encoding="utf-8").stdout == everything(lived_in).decode()
-    run(db, "export", tmp_path / "all.jsonl.gz")
-    assert run_json(db, "import", tmp_path / "all.jsonl.gz")["known"] == everything(lived_in).count(b"\n") - 2
-    run(db, "export", "-o", tmp_path / "work.csv", "--profile", "work")
+    assert invoke(lived_in, "export").stdout == everything(lived_in).decode()
+    invoke(lived_in, "export", tmp_path / "all.jsonl.gz")
+    assert invoke_json(lived_in, "import", tmp_path / "all.jsonl.gz")["known"] == everything(lived_in).count(b"\n") - 2
+    invoke(lived_in, "export", "-o", tmp_path / "work.csv", "--profile", "work")
     assert (tmp_path / "work.csv").read_bytes() == lived_in.exports.ratings("work")
-    assert run(db, "export", "sources").stdout == lived_in.exports.sources().decode()
-    assert run(db, "export", "rating", cwd=tmp_path).returncode == 2
-    assert run(db, "backup", tmp_path).returncode == 0
+    assert invoke(lived_in, "export", "sources").stdout == lived_in.exports.sources().decode()
+    assert invoke(lived_in, "export", "rating").exit_code == 2
+    assert invoke(lived_in, "backup", tmp_path).exit_code == 0
     assert len(list(tmp_path.glob("likelier-*.db"))) == 1

@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import feedparser
 import pytest
-from import_samples import stream
-from samples import run_json, sample_page, sample_pages, store_pages
+from import_samples import invoke_json, stream
+from samples import sample_page, sample_pages, store_pages
 
 from likelier.service import feeds
 from likelier.service.context import Context
@@ -89,10 +89,10 @@ def test_a_profile_that_is_not_ready_has_an_empty_feed_until_it_is(library, clie
 
 
 def test_the_address_can_be_changed_and_revoked(library, client, address):
-    assert run_json(library.path, "feed")["url"].endswith(address)
-    new = urlsplit(run_json(library.path, "feed", "--new")["url"]).path
+    assert invoke_json(library, "feed")["url"].endswith(address)
+    new = urlsplit(invoke_json(library, "feed", "--new")["url"]).path
     assert (client.get(address).status_code, client.get(new).status_code) == (404, 200)
-    assert run_json(library.path, "feed", "--revoke") == {"url": None}
+    assert invoke_json(library, "feed", "--revoke") == {"url": None}
     assert client.get(new).status_code == 404
 
 

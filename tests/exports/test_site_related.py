@@ -3,8 +3,9 @@
 import json
 
 import pytest
+from import_samples import invoke
 from loopback import Reply, Site, article, page, redirect
-from samples import run, sample_page, store_pages
+from samples import sample_page, store_pages
 
 from likelier.common.errors import BadInput, TooLarge
 from likelier.service import site_pages
@@ -48,7 +49,7 @@ def folder(tmp_path):
 
 
 def test_a_folder_by_the_command(library, folder, tmp_path):
-    done = run(library.path, "site-related", folder, "--limit", 3, "--base", "/blog/", "-o", tmp_path / "related.json")
+    done = invoke(library, "site-related", folder, "--limit", 3, "--base", "/blog/", "-o", tmp_path / "related.json")
     assert "Pages: 12. Left out: 3." in done.stderr
     assert_related_by_topic(json.loads((tmp_path / "related.json").read_bytes()), "/blog")
     assert not library.pages.any()

@@ -9,11 +9,13 @@ from import_samples import A, import_pages, json_lines, ratings_of, stream
 from samples import sample_pages
 
 from likelier.common.errors import BadInput, StoreError
+from likelier.profile.formats import streams
 from likelier.service import Library, describing, imports, staging
 
 # Kills itself with the pages stored, either before the last transaction or at the very end of it.
 KILLED = """
 import os, signal, sys
+from likelier.profile.formats import streams
 from likelier.service import Library, publishing
 from likelier.store import imports
 kill = lambda *_: os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -26,6 +28,7 @@ Library(sys.argv[1]).imports.add(sys.argv[2])
 def small_batches(monkeypatch):
     monkeypatch.setattr(describing, "BATCH_PAGES", 10)
     monkeypatch.setattr(describing, "usable_cores", lambda: 1)
+    monkeypatch.setattr("likelier.store.imports._SLICE", 7)
     monkeypatch.setattr(imports, "_SWEEP_PAGES", 25)
 
 
@@ -51,8 +54,7 @@ def test_a_killed_import_shows_nothing_and_can_be_run_again(library, tmp_path, m
 
 
 def test_a_file_that_is_cut_near_its_end_adds_nothing(library):
-    padding = [{"url": f"https://long.example/{n}", "text": "word " * 10_000} for n in range(12)]
-    data = gzip.compress(json_lines(sample_pages() + padding).encode())[:-12]
+    data = gzip.compress((json_lines(sample_pages()) + " " * 3 * streams.HEAD).encode())[:-12]
     most = []
     with pytest.raises(BadInput, match="cut short"):
         library.imports.add(stream(data), on_progress=lambda *_: most.append(stored(library)))

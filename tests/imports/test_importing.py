@@ -1,8 +1,8 @@
 """What an import does to a library, and what undoing it leaves."""
 
 import pytest
-from import_samples import SAMPLES, A, B, import_pages, json_lines, ratings_of, stream
-from samples import run, run_json, sample_page, sample_pages, store_pages, topic_of
+from import_samples import SAMPLES, A, B, import_pages, invoke, invoke_json, json_lines, ratings_of, stream
+from samples import run, sample_page, sample_pages, store_pages, topic_of
 
 from likelier.common.errors import Forbidden, NotFound
 from likelier.service import describing, publishing
@@ -170,8 +170,8 @@ def test_a_page_crawled_during_the_import_is_kept(library, monkeypatch):
     assert [(one.page.title, one.stars) for one in library.profile().ratings()] == [("Crawled", 5)]
 
 
-def test_the_command(tmp_path):
-    db, file = tmp_path / "library.db", tmp_path / "any name"
+def test_the_command(library, tmp_path):
+    file = tmp_path / "any name"
     file.write_text(SAMPLES["instapaper"][0], encoding="utf-8")
     report = {
         "format": "instapaper",
@@ -180,9 +180,9 @@ def test_the_command(tmp_path):
         "known": 0,
         "skipped": [{"row": 3, "reason": "No address"}],
     }
-    assert run_json(db, "import", file) == report | {"id": 1}
-    assert "1 added" in run(db, "import", "-", input=json_lines([sample_page("code", 1)])).stdout
-    assert "Pages: 1," in run(db, "imports", "undo").stdout
-    assert [past["name"] for past in run_json(db, "imports")] == ["any name"]
-    refused = run(db, "import", file, "--profile", "nobody")
+    assert invoke_json(library, "import", file) == report | {"id": 1}
+    assert "1 added" in invoke(library, "import", "-", input=json_lines([sample_page("code", 1)])).stdout
+    assert "Pages: 1," in invoke(library, "imports", "undo").stdout
+    assert [past["name"] for past in invoke_json(library, "imports")] == ["any name"]
+    refused = run(library.path, "import", file, "--profile", "nobody")
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
