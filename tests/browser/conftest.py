@@ -28,7 +28,7 @@ def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        launched = playwright.chromium.launch(executable_path=path, args=[offline])
+        launched = playwright.chromium.launch(executable_path=path, args=[offline, "--disable-gpu"])
         yield launched
         launched.close()
 
@@ -52,7 +52,7 @@ def complaints():
 @pytest.fixture
 def open_tab(browser, origin, complaints):
     def open_tab(**options):
-        context = browser.new_context(base_url=origin, **options)
+        context = browser.new_context(base_url=origin, reduced_motion="reduce", **options)
         contexts.callback(context.close)
         tab = context.new_page()
         tab.on("console", lambda line: line.type == "error" and complaints.append(line.text))
