@@ -49,7 +49,9 @@ class Cost(NamedTuple):
 
 def cost(*arguments):
     started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, arguments
     unit = 2**20 if sys.platform == "darwin" else 2**10

@@ -9,6 +9,7 @@ from ...common.errors import BadInput
 from ...common.tables import decode
 from . import rows
 from .entries import IS_A_FEED, Contents, Item, Unrecognised, Vote, text_of
+from .streams import check_values
 
 _ADDRESS_FIELD = re.compile(r'"url"\s*:', re.IGNORECASE)
 _LIST_FIELD = re.compile(r'"(items|roots|children)"\s*:\s*[\[{]')
@@ -45,8 +46,9 @@ def read_lines(lines: Iterable[tuple[int, str]]) -> Contents:
 
 
 def read(data: bytes) -> Contents:
+    check_values(text := decode(data), ",[{")
     try:
-        document = json.loads(decode(data), strict=False)
+        document = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         line = f" on line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise BadInput(f"The file is not valid JSON{line}: {_fault(error)}") from error

@@ -9,10 +9,13 @@ from itertools import islice
 
 from ...common.addresses import as_typed
 from ...common.dates import iso
-from ...common.errors import BadInput
+from ...common.errors import BadInput, TooLarge
 from ...common.tables import Sheet, decode, read_table
 from . import rows
 from .entries import Contents, Item, Unrecognised, Vote
+from .streams import check_values
+
+MAX_LINES = 2_000_000
 
 _HEADER_NAMES = (*rows.ADDRESS, "web address", "page url")
 _HEADER = re.compile(rf"""(?:^|[,;\t|])[ "]*(?:{"|".join(_HEADER_NAMES)})[ "]*(?=[,;\t|]|$)""", re.IGNORECASE)
@@ -30,6 +33,9 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 def read(data: bytes) -> Contents:
     text = decode(data)
+    check_values(text, ",;\t|")
+    if max(map(text.count, "\r\n")) > MAX_LINES:
+        raise TooLarge(f"A table or a list may have at most {MAX_LINES:,} lines")
     opening = [line[:_LONG_LINE] for _, line in islice(_lines(text), _PREAMBLE)]
     if any(_HEADER.search(line) and "://" not in line for line in opening):
         return _table(_sheet(text))

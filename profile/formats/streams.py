@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 250 * MB
 MAX_EXPANSION = 200
 """A gzipped file may unpack to more than MAX_FILE_BYTES only while it is within this many times its own size."""
 
+MAX_VALUES = 20_000_000
 MAX_LINE_LENGTH = 32 * MB
 MAX_LINES = 10_000_000
 
@@ -38,8 +39,11 @@ class Meter(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
+        data = bytearray()
         try:
-            data = self._stream.read(len(buffer))
+            # A socket may give less than it has, and a format is recognised by one whole buffer.
+            while len(data) < len(buffer) and (more := self._stream.read(len(buffer) - len(data))):
+                data += more
         except (EOFError, zlib.error, BadGzipFile, BadZipFile) as error:
             raise BadInput("The compressed file is damaged or cut short; download or export it again") from error
         buffer[: len(data)] = data
@@ -53,10 +57,18 @@ class Meter(io.RawIOBase):
 
 
 def whole(stream: io.BufferedReader) -> bytes:
-    data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise TooLarge(f"A file may have at most {MAX_FILE_BYTES // MB} MB, unpacked, unless it is JSON Lines")
-    return data
+    data = io.BytesIO()
+    while more := stream.read(HEAD):
+        data.write(more)
+        if data.tell() > MAX_FILE_BYTES:
+            raise TooLarge(f"A file may have at most {MAX_FILE_BYTES // MB} MB, unpacked, unless it is JSON Lines")
+    return data.getvalue()
+
+
+def check_values(text: str, separators: str) -> None:
+    """Parsing makes an object of each value, so they are counted first."""
+    if sum(map(text.count, separators)) > MAX_VALUES:
+        raise TooLarge(f"A table or a JSON file may have at most {MAX_VALUES:,} values")
 
 
 def numbered_lines(stream: io.BufferedReader) -> Iterator[tuple[int, str]]:

@@ -76,6 +76,14 @@ def test_notes_and_tags_are_the_text_and_a_folder_s_note_is_not():
     assert (first.text, second.text) == ("A note\n\ncustard, sugar", "")
 
 
+def test_a_stream_that_gives_a_few_bytes_at_a_time(library):
+    class Drip(io.BytesIO):
+        def read(self, size=-1):
+            return super().read(min(size, 3))
+
+    assert library.imports.add(Drip(SAMPLES["jsonl"][0].encode())).format == "jsonl"
+
+
 def test_the_api_s_list_of_ratings_is_not_taken_for_stars():
     assert summary('{"items": [{"url": "https://a.example/", "rating": 1}]}')[1] == [
         ("https://a.example/", "a.example", 1)

@@ -1,6 +1,7 @@
 """Each limit just past its value, input that is built to be costly, and a short run of the fuzzer."""
 
 import gzip
+import json
 import random
 import zipfile
 
@@ -8,7 +9,7 @@ import pytest
 from import_samples import SAMPLES, entries_of, mutated, stream, zipped
 
 from likelier.common.errors import BadInput, TooLarge
-from likelier.profile.formats import recognise, streams
+from likelier.profile.formats import recognise, sheets, streams
 from likelier.service import staging
 
 LINE = '{"url": "https://a.example/", "text": "x"}\n'
@@ -29,6 +30,9 @@ def feeds(count):
         (recognise, "MAX_FILE_BYTES", 100, lambda size: zipped({"a": links(1), "b": links(1).ljust(size - 23)})),
         (streams, "MAX_LINE_LENGTH", 100, lambda size: LINE.rjust(size)),
         (streams, "MAX_LINES", 5, lambda count: LINE + "\n" * (count - 1)),
+        (sheets, "MAX_LINES", 5, links),
+        (streams, "MAX_VALUES", 5, lambda count: "url\n" + links(1).strip() + "," * count),
+        (streams, "MAX_VALUES", 5, lambda count: json.dumps(links(count).split())),
         (recognise, "MAX_ROWS", 5, links),
         (recognise, "MAX_PARTS", 5, lambda count: zipped({str(n): links(1) for n in range(count)})),
         (staging, "MAX_SKIPPED", 5, lambda count: links(1) + "nonsense\n" * count),
