@@ -24,7 +24,9 @@ _NEEDS_SCRIPTS = re.compile(
 
 def kind_of(tree: LexborHTMLParser, content: Content, shown: list[Block], title: str, url: str) -> Kind:
     """Judge a page. `shown` is its main text or, where there is none, whatever text it has."""
-    if is_wall(tree, title, [block for block in shown if block.linked < 0.7]):
+    # A wall's own words are furniture anywhere else, so they may be missing from the main text.
+    spoken = shown if any(map(_says_something, shown)) else content.region or shown
+    if is_wall(tree, title, [block for block in spoken if block.linked < 0.7]):
         return "blocked"
     if is_listing(content, title, url):
         return "listing"

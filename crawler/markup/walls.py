@@ -69,6 +69,7 @@ _CONSENT_TITLE = re.compile(
     | (?:(?:cookie|privacy)\ )?consent(?:\ required)?\W*$|(?:cookie|privacy)\ (?:settings|preferences|notice)\W*$)""",
     re.X,
 )
+_CONSENT_DEMAND = re.compile(r"(?:^|[.!] |please )accept (?:\w+ )?cookies to (?:continue|read|view)")
 _PRIVACY_WORD = re.compile(
     r"cookie|priva|consent|partner|personali|advert|\bads\b|data|daten|données"
     r"|setting|option|choice|einstellung|werbung"
@@ -109,9 +110,12 @@ def _asks_login(tree: LexborHTMLParser, titles: list[str], prose: list[str]) -> 
 
 
 def _asks_consent(tree: LexborHTMLParser, titles: list[str], prose: list[str]) -> bool:
-    if not any(map(_CONSENT_TITLE.match, titles)):
-        on_other_subjects = any(len(text) >= SENTENCE and not _PRIVACY_WORD.search(text) for text in prose)
-        if on_other_subjects or not any(map(_CONSENT.search, prose)):
-            return False
+    titled = any(map(_CONSENT_TITLE.match, titles))
+    on_other_subjects = any(len(text) >= SENTENCE and not _PRIVACY_WORD.search(text) for text in prose)
+    if not titled and (on_other_subjects or not any(map(_CONSENT.search, prose))):
+        return False
+    demanded = any(map(_CONSENT_DEMAND.search, prose)) or (titled and any(map(_CONSENT.match, prose)))
+    if demanded and not on_other_subjects:
+        return True
     controls = tree.css("button, input[type=submit], input[type=button], [role=button], a")[:200]
     return any(_ACCEPT.search((control.attrs.get("value") or control.text())[:40]) for control in controls)

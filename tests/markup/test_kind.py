@@ -75,6 +75,8 @@ BLOCKED = {
     "consent, untitled": f"<title>The Daily</title><div id=consent>{BANNER}<button>I agree</button></div>",
     "short consent": "<h1>We value your privacy</h1><p>Accept cookies to continue reading.</p><a href=/ok>Accept</a>",
     "consent dialog": "<div role=dialog><p>We use cookies.</p><button>Accept</button></div><script></script>",
+    "consent without buttons": "<h1>Before you continue</h1><p>We use cookies to deliver our services.</p>",
+    "consent demand": "<h1>The Daily</h1><p>We use cookies. Accept all cookies to continue.</p>",
     "German consent": "<h1>Zustimmung</h1><p>Wir und unsere Partner verwenden Cookies.</p><button>Akzeptieren</button>",
     "login": f"<title>Sign in – The Daily</title>{PASSWORD}",
     "login by its form": f"<title>The Daily</title><h1>Welcome back</h1>{PASSWORD}<a href=/f>Forgot your password?</a>",
