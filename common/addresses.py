@@ -2,7 +2,7 @@
 
 import re
 
-from ada_url import URL
+from ada_url import URL, SchemeType
 
 from .errors import BadInput
 
@@ -16,6 +16,9 @@ _TRACKING = re.compile(
 )
 _PATH_TAIL = re.compile(r"(/index\.(html?|php))?/*(;jsessionid=[^/]*)?$", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([^\s/:@.]+\.)+[^\s/:@.\d]{2,}(:\d+)?([/?#]|$)")
+_WEB = (SchemeType.HTTP, SchemeType.HTTPS)
+# Host, path, query and fragment of a normalised address. Reading each from a `URL` takes several times as long.
+_PARTS = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)([^?#]*)\??([^#]*)(#.+)?")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -27,7 +30,7 @@ def parse(address: str) -> URL:
         url = URL(address)
     except ValueError:
         url = None
-    if url is None or url.protocol not in ("http:", "https:") or _UNPRINTABLE.search(address):
+    if url is None or url.scheme_type not in _WEB or _UNPRINTABLE.search(address):
         raise BadInput(f"{address[:200]!r} is not a web address; write it like https://example.org/blog/")
     return url
 
@@ -57,8 +60,8 @@ def key_of(address: str, *, fragment: bool = False) -> str:
     A fragment is part of the key when it is a script's route (`#!/a`, `#/a`) or the caller knows that it tells pages
     apart, as in a changelog's feed.
     """
-    url = parse(address)
-    key = url.host.removeprefix("www.") + _PATH_TAIL.sub("", re.sub("//+", "/", url.pathname), count=1)
-    if query := sorted(part for part in url.search[1:].split("&") if part and not _TRACKING.match(part)):
-        key += "?" + "&".join(query)
-    return key + url.hash if fragment or url.hash.startswith(("#!", "#/")) else key
+    [(host, path, query, anchor)] = _PARTS.findall(parse(address).href)
+    key = host + _PATH_TAIL.sub("", re.sub("//+", "/", path) if "//" in path else path, count=1)
+    if query and (kept := sorted(part for part in query.split("&") if part and not _TRACKING.match(part))):
+        key += "?" + "&".join(kept)
+    return key + anchor if fragment or anchor.startswith(("#!", "#/")) else key

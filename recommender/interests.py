@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .rows import sparse
 from .scorers import Scoring
 from .selection import spread
 from .snapshot import Snapshot
@@ -11,7 +12,7 @@ from .spaces import KeywordSpace, TermSpace
 from .vectors import Vectors, similarities
 
 MOST_INTERESTS = 8
-LIKES_GROUPED = 120
+LIKES_GROUPED = 80
 """With more likes than this, the latest half of this number and an even spread of the rest stand for them all."""
 
 _DISLIKES_USED = 40
@@ -41,11 +42,23 @@ class Interests:
         """How well each of the rows would score for each interest alone."""
         return similarities(self.space.vectors(rows), self.vectors, self.mixtures) * self.space.emphasis[rows, None]
 
-    def leads(self) -> list[np.ndarray]:
-        """For each interest but the largest, a rough score of every page, to find those that the mean buries."""
+    def leads(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each interest, pages that the mean may have buried: rows, and a rough score by keywords for each.
+
+        One scan serves all interests. A keyword belongs to the interest that has most of it, and a page to the owner
+        of its first keyword.
+        """
+        if len(self) < 2:
+            return []
         keywords = self.space.snapshot.derived(KeywordSpace)
         liked = keywords.vectors(self.rows)
-        return [keywords.rough_scan(liked.summed(mixture.clip(min=0))[0]) for mixture in self.mixtures.T[1:]]
+        stems, places = np.unique(liked.columns, return_inverse=True)
+        strengths = sparse(places.reshape(liked.columns.shape), liked.values, len(stems)).T @ self.mixtures.clip(min=0)
+        query, owners = np.zeros(liked.width, np.float32), np.full(liked.width, -1, np.int8)
+        query[stems], owners[stems] = strengths.max(axis=1), strengths.argmax(axis=1)
+        scores, owner = keywords.rough_scan(query), owners.take(keywords.first_keywords)
+        owned = [np.flatnonzero(owner == interest) for interest in range(len(self))]
+        return [(rows, scores[rows]) for rows in owned]
 
 
 def interests_of(scoring: Scoring) -> Interests:

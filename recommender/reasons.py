@@ -1,6 +1,7 @@
 """Why a page scored as it did: the rated pages and the words with the largest parts in the sum."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -75,15 +76,19 @@ def _shared_words(own: Wording | None, parts: np.ndarray, rated: list[Wording]) 
 
 def strongest_words(db: Database, scoring: Scoring, sign: int, count: int) -> dict[str, float]:
     """The words that most raise a page's score (`sign` 1) or lower it (-1), with weights up to 1."""
-    pages, query = scoring.vectors, sign * scoring.query[0]
-    columns = best(query, 4 * count)
-    columns = columns[query[columns] > 0]
+    pages, snapshot = scoring.vectors, scoring.space.snapshot
+    # Scores saturate with a word's count, but to a person the words that a page repeats are what it is about.
+    query = sign * replace(pages, weights=pages.weights**3).summed(scoring.weights)[0]
+    columns = np.flatnonzero((query > 0) & (sign * scoring.query[0] > 0))
+    # A word that hardly any other page has moves little.
+    query[columns] *= np.log1p(snapshot.page_counts[columns].clip(1, 10))
+    columns = columns[best(query[columns], 4 * count)]
     # Each column is worded by the rated page that has most of it.
     parts = pages.values * (sign * scoring.weights)[:, None].astype(np.float32)
     rated, places = np.nonzero(np.isin(pages.columns, columns, kind="table") & (parts > 0))
     rising = np.argsort(parts[rated, places], kind="stable")
     rated, places = rated[rising], places[rising]
-    ids = scoring.space.snapshot.ids[scoring.rows[rated]]
+    ids = snapshot.ids[scoring.rows[rated]]
     sources = dict(
         zip(pages.columns[rated, places].tolist(), zip(ids.tolist(), places.tolist(), strict=True), strict=True)
     )

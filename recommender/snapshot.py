@@ -17,7 +17,7 @@ from .rows import LAYOUT, Rows
 T = TypeVar("T")
 
 _THREADS = min(cpu_count() or 1, 4)
-_scanners = ThreadPoolExecutor(_THREADS, thread_name_prefix="scan")
+_scanners = ThreadPoolExecutor(max(_THREADS - 1, 1), thread_name_prefix="scan")
 
 
 class Snapshot:
@@ -31,6 +31,8 @@ class Snapshot:
         self._in_order = np.array_equal(self._places, np.arange(len(ids)))
         self._columns = {"id": ids[self._places], "seq": seqs[self._places]}
         self.ids = self._columns["id"]
+        self._row_by_id = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
+        self._row_by_id[self.ids] = np.arange(len(self.ids), dtype=np.int32)
         self.recommendable = (self.column("article") > 0) & (self.column("holder") == PUBLIC)
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
         self._count(previous)
@@ -73,10 +75,7 @@ class Snapshot:
     def rows_of(self, ids: Iterable[int] | np.ndarray) -> np.ndarray:
         """The row of each id, or -1."""
         ids = ids if isinstance(ids, np.ndarray) else np.fromiter(ids, np.int64)
-        if not len(self):
-            return np.full(len(ids), -1)
-        rows = np.searchsorted(self.ids, ids).clip(max=len(self) - 1)
-        return np.where(self.ids[rows] == ids, rows, -1)
+        return self._row_by_id.take(ids, mode="clip")
 
     def mask_of(self, ids: Iterable[int] | np.ndarray) -> np.ndarray:
         mask = np.zeros(len(self) + 1, bool)
@@ -98,22 +97,34 @@ class Snapshot:
     def gather(self, rows: np.ndarray, *names: str) -> list[np.ndarray]:
         """Some fields of some rows."""
         places = self._places[rows]
-        order = np.argsort(places)
+        order = places.argsort()
         places = places[order]
-        bounds = np.searchsorted(places, self._starts)
+        bounds = places.searchsorted(self._starts).tolist()
         fields = [np.empty((len(rows), *LAYOUT[name][1]), LAYOUT[name][0]) for name in names]
-        for number in np.flatnonzero(np.diff(bounds)).tolist():
-            part = slice(bounds[number], bounds[number + 1])
-            within = places[part] - self._starts[number]
-            for name, field in zip(names, fields, strict=True):
-                field[order[part]] = getattr(self.blocks[number], name).take(within, axis=0)
+        for block, start, begin, end in zip(self.blocks, self._starts.tolist(), bounds, bounds[1:], strict=False):
+            if begin < end:
+                within, slots = places[begin:end] - start, order[begin:end]
+                for name, field in zip(names, fields, strict=True):
+                    field[slots] = getattr(block, name).take(within, axis=0)
         return fields
 
     def scan(self, measure: Callable[[Rows], np.ndarray]) -> np.ndarray:
         """A value for every row, worked out block by block; on several cores, as the products release the GIL."""
         if len(self.blocks) < 2 * _THREADS:
             return self._by_row([measure(block) for block in self.blocks])
-        return self._by_row(list(_scanners.map(measure, self.blocks)))
+        parts: list[Any] = [None] * len(self.blocks)
+        numbers = iter(range(len(parts)))
+
+        def work() -> None:
+            for number in numbers:
+                parts[number] = measure(self.blocks[number])
+
+        helpers = [_scanners.submit(work) for _ in range(_THREADS - 1)]
+        work()
+        for helper in helpers:
+            if not helper.cancel():  # It is cancelled if it is still waiting behind another request's scan.
+                helper.result()
+        return self._by_row(parts)
 
     def _by_row(self, parts: list[np.ndarray]) -> np.ndarray:
         joined = np.concatenate(parts)

@@ -17,14 +17,12 @@ EMBEDDING_SHARE = 0.25
 PIVOT = 0.4
 """Every page's squared length is raised by this part of the median one, so that a short page is not favoured."""
 
-# In a small library the best ten are a large part of it, and typical pages are the better bet. In a large one many
-# pages are on topic, and what is specific decides. Each pair is a value for the one and for the other.
+# In a large library many pages are on topic, and what is specific decides; in a small one it does not. Each pair is
+# a value for a small library and one for a large library.
 SIZES = (500, 5000)
 RARITY = (0, 0.5)
 """The power of a term's rarity that is applied on top of its inverse document frequency."""
-CENTRING = (0.7, 1)
-"""The part of the library's mean embedding that is taken from each page's."""
-CROWDING = (-0.4, 0.8)
+CROWDING = (0, 0.8)
 """The power by which a page in a crowd is marked down."""
 
 
@@ -48,18 +46,20 @@ class KeywordSpace:
         self._width = max(block.stem_width for block in snapshot.blocks)
         squares = snapshot.scan(lambda block: np.einsum("ij,ij->i", *[block.stem_counts] * 2, dtype=np.float64))
         self._scales = _inverse_root(squares)
+        self.first_keywords = snapshot.scan(lambda block: block.stems[:, 0])
         self.emphasis = np.broadcast_to(1.0, len(snapshot))
 
     def vectors(self, rows: np.ndarray) -> Vectors:
         stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
-        return Vectors(stems, counts * self._scales[rows, None], np.empty((len(rows), 0)), self._width)
+        no_dense_part = np.empty((len(rows), 0)), np.zeros(len(rows)), np.empty(0)
+        return Vectors(stems, counts, self._scales[rows], np.broadcast_to(1.0, self._width), *no_dense_part)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
         return np.round(self._products(sparse_part) * self._scales, 12)  # So that scores which are equal on paper tie.
 
     def rough_scan(self, sparse_part: np.ndarray) -> np.ndarray:
         """`scan` in single precision, which is twice as quick."""
-        return self._products(sparse_part.astype(np.float32)) * self._scales
+        return self._products(sparse_part.astype(np.float32, copy=False)) * self._scales
 
     def _products(self, query: np.ndarray) -> np.ndarray:
         return self.snapshot.scan(lambda block: block.keyword_matrix @ query[: block.stem_width])
@@ -71,9 +71,7 @@ class TermSpace:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         size = np.log(max(snapshot.size, 1))
-        rarity, centring, crowding = (
-            float(np.interp(size, np.log(SIZES), ends)) for ends in (RARITY, CENTRING, CROWDING)
-        )
+        rarity, crowding = (float(np.interp(size, np.log(SIZES), ends)) for ends in (RARITY, CROWDING))
 
         idf = (1 + np.log((1 + snapshot.size) / (1 + np.arange(snapshot.size + 1)))).astype(np.float32)
         self._idf_squared_by_count = np.square(idf)
@@ -83,7 +81,7 @@ class TermSpace:
         self._pivot = PIVOT * float(np.median(squares[snapshot.recommendable])) if snapshot.size else 0.0
         self._term_scales = self._term_scale(squares)
 
-        self._mean = (centring * snapshot.embedding_sum / max(snapshot.embedded, 1)).astype(np.float32)
+        self._mean = (snapshot.embedding_sum / max(snapshot.embedded, 1)).astype(np.float32)
         self._dense_scales = self._dense_scale(
             snapshot.scan(lambda block: block.embedding_squares), snapshot.scan(_products_with(self._mean))
         )
@@ -111,18 +109,18 @@ class TermSpace:
     def _scaled(
         self, columns: np.ndarray, weights: np.ndarray, embedding: np.ndarray, term: np.ndarray, dense: np.ndarray
     ) -> Vectors:
-        centred = embedding - self._mean
-        centred *= dense[:, None]
-        values = self.term_weights.take(columns)
-        values *= weights
-        values *= term[:, None]
-        return Vectors(columns, values, centred, COLUMNS)
+        return Vectors(columns, weights, term, self.term_weights, embedding.astype(np.float32), dense, self._mean)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        query, dense_products = sparse_part * self.term_weights, _products_with(dense_part)
-        both = self.snapshot.scan(lambda block: np.column_stack([block.term_matrix @ query, dense_products(block)]))
-        products = both[:, 0] * self._term_scales + (both[:, 1] - self._mean @ dense_part) * self._dense_scales
-        return products * self.emphasis
+        query = sparse_part * self.term_weights
+        scores = self.snapshot.scan(lambda block: block.term_matrix @ query)
+        scores *= self._term_scales
+        dense = self.snapshot.scan(_products_with(dense_part))
+        dense -= self._mean @ dense_part
+        dense *= self._dense_scales
+        scores += dense
+        scores *= self.emphasis
+        return scores
 
 
 def _products_with(vector: np.ndarray) -> Callable[[Rows], np.ndarray]:

@@ -30,8 +30,10 @@ IGNORED_FADE = 0.6
 # What is left of a page's merit, by how many pages of its site the block already has. Never nothing: a list is
 # better crowded than filled with pages of no interest.
 _CROWDING = np.array([1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK])
+_FRESHNESS_BY_AGE = (1 + FRESH_BONUS * 0.5 ** (np.arange(200) / FRESH_HALF_LIFE_DAYS)).astype(np.float32)
 _POOL = 80
-_LEADS = 50
+_LEADS = 30
+_WHOLE_POOL = 300
 _WORTH_A_PLACE = 0.15
 """An interest gives up its place when its best page fits it less than this part of the best fit in the pool."""
 
@@ -41,15 +43,14 @@ Place = tuple[int, int]
 
 def lean(snapshot: Snapshot, now: int, ignored: np.ndarray) -> np.ndarray:
     """A factor for each page's score: above 1 while it is fresh, and lower for each time that it is in `ignored`."""
-    half_lives = np.maximum(now // DAY - snapshot.derived(_days), 0) / np.float32(FRESH_HALF_LIFE_DAYS)
-    factors = 1 + FRESH_BONUS * np.exp2(-np.minimum(half_lives, 60))
+    factors = _FRESHNESS_BY_AGE.take(now // DAY - snapshot.derived(_days), mode="clip")
     np.multiply.at(factors, ignored[ignored >= 0], np.float32(IGNORED_FADE))
     return factors
 
 
 def _days(snapshot: Snapshot) -> np.ndarray:
     """Whole days, so that a list holds still from one hour to the next."""
-    return (snapshot.column("when") // DAY).astype(np.float32)
+    return snapshot.column("when") // DAY
 
 
 def _scaled(values: np.ndarray, factors: np.ndarray) -> np.ndarray:
@@ -71,7 +72,7 @@ class Variety:
         return interests_of(self._scoring)
 
     @cached_property
-    def _leads(self) -> list[np.ndarray]:
+    def _leads(self) -> list[tuple[np.ndarray, np.ndarray]]:
         return self._interests.leads()
 
     def arrange(self, places: Iterable[Place], peers_of: Callable[[int], np.ndarray]) -> Iterator[Place]:
@@ -105,13 +106,18 @@ class Variety:
 
     def _pool(self, peers: np.ndarray, varied: bool) -> "_Pool":
         """The peers that could take a place: the best, the best of less common sites, and the best of each interest."""
-        among = np.flatnonzero(peers & self._left)
-        merit = self._merit[among]
-        found = [best(merit, _POOL if varied else 5 * _POOL)]
-        if varied and len(among) > _POOL:
-            found += self._from_other_sites(merit, self._sites[among], found[0])
-            found += [best(lead[among], _LEADS) for lead in self._leads]
-        rows = among[np.unique(np.concatenate(found))]
+        among = peers & self._left
+        count = np.count_nonzero(among)
+        if count <= _WHOLE_POOL:
+            rows = np.flatnonzero(among)
+        else:
+            merit = np.where(among, self._merit, -np.inf)
+            found = [best(merit, _POOL if varied else _WHOLE_POOL)]
+            if varied:
+                found += self._from_other_sites(merit, self._sites, found[0])
+                found += [led[best(np.where(among[led], rough, -1), _LEADS)] for led, rough in self._leads]
+            rows = np.unique(np.concatenate(found))
+            rows = rows[among[rows]]
         rows = rows[np.argsort(-self._merit[rows], kind="stable")]
         shared = varied and len(self._interests) > 1 and len(rows) > 1
         fit = _scaled(self._interests.fit(rows), self._lean[rows, None]) if shared else None

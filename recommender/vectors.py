@@ -1,6 +1,7 @@
 """A few pages as vectors, and the one product that compares them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,18 +12,39 @@ _FOLDED = 512
 
 @dataclass(frozen=True)
 class Vectors:
-    """A sparse part, as fixed-width rows padded with zero values, and a dense part. Similarity is the dot product."""
+    """A sparse part and a dense part for each page. Similarity is the dot product.
+
+    The parts are kept as they are stored, beside their factors, since with thousands of rated pages it is far cheaper
+    to apply the factors to a product than to every value.
+    """
 
     columns: np.ndarray
-    values: np.ndarray
-    dense: np.ndarray
-    width: int
+    weights: np.ndarray
+    scales: np.ndarray
+    column_weights: np.ndarray
+    embedding: np.ndarray
+    dense_scales: np.ndarray
+    centre: np.ndarray
 
     def __len__(self) -> int:
         return len(self.columns)
 
-    def __getitem__(self, which: np.ndarray | slice) -> "Vectors":
-        return Vectors(self.columns[which], self.values[which], self.dense[which], self.width)
+    def __getitem__(self, which: slice) -> "Vectors":
+        by_page = ("columns", "weights", "scales", "embedding", "dense_scales")
+        return replace(self, **{name: getattr(self, name)[which] for name in by_page})
+
+    @property
+    def width(self) -> int:
+        return len(self.column_weights)
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """The sparse part: a value for each of `columns`, which are padded with zero values."""
+        return self.weights * self.column_weights[self.columns] * self.scales[:, None]
+
+    @cached_property
+    def dense(self) -> np.ndarray:
+        return (self.embedding - self.centre) * self.dense_scales[:, None]
 
     def points(self) -> np.ndarray:
         """Short unit vectors for clustering, in which the two parts weigh the same. The sparse one is folded down."""
@@ -30,24 +52,30 @@ class Vectors:
         folded = sparse(self.columns % _FOLDED, self.values * signs, _FOLDED).toarray()
         return _unit(np.hstack([_unit(folded), _unit(self.dense)]))
 
-    def summed(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def summed(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The weighted sum of the vectors: its sparse part over all columns, and its dense part."""
-        weights = weights.astype(self.values.dtype)
-        return sparse(self.columns, self.values, self.width).T @ weights, weights @ self.dense
+        shares = shares.astype(self.scales.dtype)
+        sparse_part = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
+        sparse_part *= self.column_weights
+        dense_shares = shares * self.dense_scales
+        return sparse_part, dense_shares @ self.embedding - dense_shares.sum() * self.centre
 
 
 def similarities(many: Vectors, few: Vectors, mixtures: np.ndarray | None = None) -> np.ndarray:
     """A row for each of `many`. A column for each of `few`, or for each column of weights over them in `mixtures`."""
     # Only the columns that `few` uses matter, so they are renumbered from 1 and all others become 0.
-    renumbered = np.zeros(few.width, np.int32)
-    renumbered[few.columns.ravel()] = np.arange(1, few.columns.size + 1, dtype=np.int32)
-    width = few.columns.size + 1
-    right = sparse(renumbered[few.columns], few.values, width).T
-    left = sparse(renumbered[many.columns], many.values, width)
+    used, places = np.unique(few.columns, return_inverse=True)
+    renumbered = np.zeros(few.width, np.min_scalar_type(len(used)))
+    renumbered[used] = np.arange(1, len(used) + 1)
+    terms = sparse(places.reshape(few.columns.shape) + 1, few.values * few.column_weights[few.columns], len(used) + 1).T
     if mixtures is None:
-        return left @ right.toarray(order="C") + many.dense @ few.dense.T
-    mixtures = mixtures.astype(few.values.dtype)
-    return left @ (right @ mixtures) + many.dense @ (few.dense.T @ mixtures)
+        terms, dense = terms.toarray(order="C"), few.dense.T
+    else:
+        mixtures = mixtures.astype(few.scales.dtype)
+        terms, dense = terms @ mixtures, few.dense.T @ mixtures
+    by_terms = sparse(renumbered.take(many.columns), many.weights, len(used) + 1) @ terms
+    by_embedding = many.embedding @ dense - many.centre @ dense
+    return by_terms * many.scales[:, None] + by_embedding * many.dense_scales[:, None]
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:
