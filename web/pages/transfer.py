@@ -1,6 +1,6 @@
 """Bringing history in, and taking results out."""
 
-from flask import render_template, request
+from flask import current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
@@ -25,7 +25,12 @@ def import_file() -> ResponseReturnValue:
     upload = request.files.get("file")
     if not upload or not upload.filename:
         raise BadInput("Choose a file to import")
-    report = library().imports.add(upload.stream, profile=current_profile().name, name=upload.filename)
+    report = library().imports.add(
+        upload.stream,
+        profile=current_profile().name,
+        name=upload.filename,
+        trust_private=current_app.config["PERMIT_PRIVATE"],
+    )
     return render_template("report.html", report=report, name=upload.filename, skips=report.skipped[:SKIPS_SHOWN])
 
 
