@@ -36,9 +36,7 @@ def main():
                 f"{name}: {pages / each.seconds:.0f} pages/s; coordinator {1000 * each.own_cpu / pages:.2f} ms a page"
             )
         print(f"Cluster workers: {1000 * spent / pages:.2f} ms of CPU a page")
-        print(
-            f"One coordinator stores {pages / run.own_cpu:.0f} pages/s at most, the work of {spent / run.own_cpu:.1f} cores"
-        )
+        print(f"One coordinator stores {pages / run.own_cpu:.0f} pages/s, the work of {spent / run.own_cpu:.1f} cores")
         print(f"Pages that only one of the two libraries has: {len(stored_pages(here) ^ stored_pages(there))}")
 
 

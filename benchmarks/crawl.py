@@ -1,7 +1,7 @@
 """The whole `crawl` process against Scrapy, on 3,000 real pages that nginx serves on loopback.
 
-Likelier's time includes starting up, storing and indexing; Scrapy's leaves out its imports. Needs nginx, psutil, scrapy,
-trafilatura and resiliparse.
+Likelier's time includes starting up, storing and indexing; Scrapy's leaves out its imports. Needs nginx, psutil,
+scrapy, trafilatura and resiliparse.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """What the crawl benchmarks share: nginx on loopback, the site of real pages, and a command's cost. Needs Linux."""
 
+import compileall
 import json
 import socket
 import sqlite3
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +67,8 @@ def real_site(folder, pages):
 
 def likelier(db, *arguments):
     """Run the command with --json, and measure it from start to exit."""
+    for name in ("cli", "common", "crawler", "recommender", "service", "store"):  # as an installer would have
+        compileall.compile_dir(import_module(f"likelier.{name}").__path__[0], quiet=1)
     command = [sys.executable, "-m", "likelier.cli", "--db", db, *arguments, "--json"]
     started, memory, own_cpu, children = time.perf_counter(), [], 0, {}
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE)

@@ -1,10 +1,11 @@
 """A source's check: starting it, and what its own address shows about its kind, its health and its next due time."""
 
-from ..common.addresses import key_of, parse
+from ..common.addresses import key_of
 from ..common.crawling import SourceRow
 from ..store import frontier, hosts, sources
 from ..store.database import Database
 from . import guard, links, policy, schedule
+from .address import parse, parsed
 from .jobs import Job, Outcome, Problem
 
 RECHECKS = 100
@@ -50,7 +51,7 @@ def identify(db: Database, source: SourceRow, job: Job, outcome: Outcome) -> Non
         names_list = source.predetermined and source.depth is None
         is_article = outcome.reading and outcome.reading.kind == "article"
         kind = "page" if source.depth == 0 or (names_list and is_article) else "site"
-        inside = sum(links.in_scope(url, scope) for url in map(links.parsed, outcome.links * names_list) if url)
+        inside = sum(links.in_scope(url, scope) for url in map(parsed, outcome.links * names_list) if url)
         if names_list and 2 * inside < len(outcome.links):
             scope = None
         title = source.title or outcome.title or None

@@ -8,13 +8,12 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from ada_url import URL
-
-from ..common.addresses import key_of, parse
+from ..common.addresses import key_of
 from ..common.crawling import Lead, Role, SourceRow, Visit
 from ..store import frontier, hosts
 from ..store.database import Database
 from . import guard, links
+from .address import Address, parse, parsed
 from .jobs import Catalogue, Entry
 from .policy import DOUBTFUL, RANKS
 from .robots import Rules
@@ -32,12 +31,12 @@ def _slices(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[start : start + SLICE] for start in range(0, len(items), SLICE))
 
 
-def _lead(url: URL, role: Role, depth: int, rank: int | None = None, stamp: int | None = None) -> Lead:
+def _lead(url: Address, role: Role, depth: int, rank: int | None = None, stamp: int | None = None) -> Lead:
     rank = RANKS[role] if rank is None else rank
     return Lead(key_of(url.href), url.href, url.host, role, depth, rank, stamp=stamp)
 
 
-def _page(url: URL, depth: int, *, doubtful: bool = False, stamp: int | None = None) -> Lead:
+def _page(url: Address, depth: int, *, doubtful: bool = False, stamp: int | None = None) -> Lead:
     rank = RANKS["page"] + depth + DOUBTFUL * (doubtful or links.is_doubtful(url))
     return _lead(url, "page", depth, rank, stamp)
 
@@ -64,7 +63,7 @@ class Discovery:
         self._remembered += len(fresh)
         for part in _slices(fresh):
             offered.update(dict.fromkeys(part, place))
-            urls = (links.without_session(url) for url in map(links.parsed, part) if url)
+            urls = (links.without_session(url) for url in map(parsed, part) if url)
             wanted = (url for url in urls if links.in_scope(url, source.scope) and not (is_copy and url.search))
             leads = [_page(url, depth, doubtful=is_copy) for url in wanted if not guard.is_sensitive(url)]
             added = frontier.add(self._db, source.id, leads)
@@ -82,7 +81,7 @@ class Discovery:
             "sitemap": named,
         }
         for role, each in addresses.items():
-            urls = (links.parsed(links.resolved(link, origin) or "") for link in each)
+            urls = (parsed(links.resolved(link, origin) or "") for link in each)
             frontier.add(self._db, source.id, [_lead(url, role, 0) for url in urls if url])
 
     def take(self, source: SourceRow, visit: Visit, catalogue: Catalogue) -> Iterator[int]:

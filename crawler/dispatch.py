@@ -11,11 +11,11 @@ from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from ..common.addresses import parse
 from ..common.crawling import Visit
 from ..store import crawled, frontier, hosts, pages
 from ..store.database import Database
 from . import policy
+from .address import parse
 from .followed import Followed
 from .jobs import KNOWN, Job, Outcome, Problem
 from .politeness import Host

@@ -12,16 +12,15 @@ from functools import cache, lru_cache
 from importlib.metadata import version
 
 import requests
-from ada_url import URL
 from urllib3.exceptions import DecodeError, HTTPError, NewConnectionError
 from urllib3.util.request import ACCEPT_ENCODING
 
-from ..common.addresses import parse
 from ..common.dates import parse_date
-from ..common.errors import BadInput
 from . import guard
+from .address import parse
 from .connections import Adapter, PrivateAddress, public_addresses
 from .jobs import Body, Job, Outcome, Problem
+from .links import resolved
 from .schedule import MAX_HOLD
 
 CONNECT_SECONDS, ANSWER_SECONDS = 10, 30
@@ -168,7 +167,10 @@ def _read_status(job: Job, response: requests.Response, outcome: Outcome) -> Non
     with suppress(ValueError):
         reason += f" {http.HTTPStatus(status).phrase}"
     if status in (301, 302, 303, 307, 308):
-        outcome.redirect, outcome.permanent = _target(job.url, response.headers.get("Location")), status in (301, 308)
+        outcome.redirect, outcome.permanent = (
+            _target(job.url, response.headers.get("Location", "")),
+            status in (301, 308),
+        )
         outcome.problem = None if outcome.redirect else Problem("unusable", "It redirects to no web address")
     elif status == 304 and job.visit.digest is not None:
         outcome.etag, outcome.modified, outcome.digest = job.visit.etag, job.visit.modified, job.visit.digest
@@ -183,11 +185,9 @@ def _read_status(job: Job, response: requests.Response, outcome: Outcome) -> Non
         outcome.problem = Problem("unusable", reason)
 
 
-def _target(base: str, location: str | None) -> str | None:
-    with suppress(ValueError, BadInput):
-        # Headers are read as Latin-1, and browsers read this one as UTF-8.
-        return location and parse(URL(location.encode("latin-1").decode("utf-8", "replace"), base).href).href
-    return None
+def _target(base: str, location: str) -> str | None:
+    """Headers are read as Latin-1, and browsers read this one as UTF-8."""
+    return resolved(location.encode("latin-1").decode("utf-8", "replace"), base)
 
 
 def retry_after(value: str, date: str) -> int | None:

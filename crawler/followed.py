@@ -4,14 +4,12 @@ import base64
 from dataclasses import replace
 from urllib.parse import unquote_to_bytes
 
-from ada_url import URL
-
-from ..common.addresses import parse
 from ..common.crawling import SourceRow, Visit
 from ..common.records import OWNER
 from ..store import crawled, sources
 from ..store.database import Database
 from . import guard, links, policy
+from .address import Address, parse
 from .jobs import NO_PAGE, Entry, Job, Problem
 
 _SENSITIVE = Problem("blocked", "It is blocked: it is, or leads to, a log-in, one-time or other private link")
@@ -37,14 +35,14 @@ class Followed:
         """None for a bookmark. Only the crawl adds a source's rows to the frontier, and it refreshes first."""
         return self._rows.get(visit.source_id or 0)
 
-    def delay(self, visit: Visit, url: URL) -> float:
+    def delay(self, visit: Visit, url: Address) -> float:
         """A source's delay is for its own host. Others who reach that host keep the longest delay set for it."""
         source = self.source_of(visit)
         if source and _site(parse(source.url)) == _site(url):
             return policy.DEFAULT_DELAY if source.delay is None else source.delay
         return self._delays.get(_site(url), policy.DEFAULT_DELAY)
 
-    def cleared(self, job: Job, url: URL) -> Job:
+    def cleared(self, job: Job, url: Address) -> Job:
         """The job with what it is permitted, or with the reason why it may not be fetched."""
         visit, source = job.visit, self.source_of(job.visit)
         if source:
@@ -62,18 +60,18 @@ class Followed:
         return replace(job, problem=problem) if problem else job
 
 
-def _site(url: URL) -> str:
+def _site(url: Address) -> str:
     return url.host.removeprefix("www.")
 
 
-def _authorization(own: URL, url: URL) -> str | None:
+def _authorization(own: Address, url: Address) -> str | None:
     """The credentials in a source's address go to that host alone, and never from HTTPS to HTTP."""
     if not (own.username or own.password) or url.host != own.host or url.protocol not in (own.protocol, "https:"):
         return None
     return "Basic " + base64.b64encode(unquote_to_bytes(f"{own.username}:{own.password}")).decode()
 
 
-def _objection(job: Job, url: URL, source: SourceRow | None) -> Problem | None:
+def _objection(job: Job, url: Address, source: SourceRow | None) -> Problem | None:
     visit = job.visit
     if visit.entry and not Entry.unpacked(visit.entry).whole:
         return NO_PAGE
@@ -86,7 +84,7 @@ def _objection(job: Job, url: URL, source: SourceRow | None) -> Problem | None:
     return None
 
 
-def _is_as_typed(url: URL, own: URL) -> bool:
+def _is_as_typed(url: Address, own: Address) -> bool:
     """Whether it is the owner's own address, perhaps moved to HTTPS or given a slash, with nothing new in it."""
     same_place = links.place_of(url).rstrip("/") == links.place_of(own).rstrip("/")
     return same_place and url.search == own.search and not (url.username or url.password)

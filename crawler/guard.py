@@ -1,10 +1,11 @@
 """What is never fetched: private hosts, and addresses that would act for someone or give a secret away."""
 
 import re
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import unquote
 
-from ada_url import URL
+from .address import Address, parse
 
 PRIVATE = "It is a private address; a source on it must be added with --allow-private"
 
@@ -44,6 +45,7 @@ def is_private_ip(text: str) -> bool:
     return not address.is_global or address.is_multicast
 
 
+@lru_cache(1024)
 def is_private_name(hostname: str) -> bool:
     """Whether a host is private on its face. Other names are judged by what they resolve to when a socket opens."""
     name = hostname.strip("[]").rstrip(".")
@@ -53,11 +55,11 @@ def is_private_name(hostname: str) -> bool:
         return name == "localhost" or name.endswith(".localhost")
 
 
-def has_secret(url: URL) -> bool:
+def has_secret(url: Address) -> bool:
     return bool(url.username or url.password or _SECRET_QUERY.search(unquote(url.search + url.hash)))
 
 
-def is_sensitive(url: URL) -> bool:
+def is_sensitive(url: Address) -> bool:
     """Whether it carries credentials, or looks like a log-in, log-out, unsubscribe, confirm, reset or one-time link."""
     if has_secret(url):
         return True
@@ -69,11 +71,11 @@ def is_sensitive(url: URL) -> bool:
     return False
 
 
-def without_credentials(url: URL) -> str:
+def without_credentials(url: Address) -> str:
     return f"{url.protocol}//{url.host}{url.pathname}{url.search}"
 
 
 def masked(address: str) -> str:
     """The address without its credentials, for messages that may end up in a log or in cron's mail."""
-    url = URL(address)
+    url = parse(address)
     return without_credentials(url) if url.username or url.password else address

@@ -3,13 +3,14 @@
 import re
 from typing import Literal, NamedTuple
 
-from ..common.addresses import key_of, parse, site_of
+from ..common.addresses import key_of, site_of
 from ..common.crawling import SourceRow, Tie, Visit
 from ..common.records import NewPage
 from ..store import crawled, frontier, pages
 from ..store.crawled import Held
 from ..store.database import Database
 from . import guard, links
+from .address import parse
 from .jobs import NO_PAGE, Job, Reading
 
 MIN_TWIN_LENGTH = 100

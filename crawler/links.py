@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ada_url import URL
 
-from ..common.addresses import parse
 from ..common.errors import BadInput
+from .address import Address, parse
 
 MAX_FEEDS = 2
 
@@ -37,18 +37,11 @@ def resolved(link: str | None, base: str) -> str | None:
         return None
 
 
-def parsed(address: str) -> URL | None:
-    try:
-        return parse(address)
-    except BadInput:
-        return None
-
-
-def place_of(url: URL) -> str:
+def place_of(url: Address) -> str:
     return url.host.removeprefix("www.") + url.pathname
 
 
-def in_scope(url: URL, scope: str | None) -> bool:
+def in_scope(url: Address, scope: str | None) -> bool:
     return scope is None or (place_of(url) + "/").startswith(scope)
 
 
@@ -69,21 +62,22 @@ def is_amp(address: str) -> bool:
     return bool(_AMP.search(address))
 
 
-def is_file(url: URL) -> bool:
+def is_file(url: Address) -> bool:
     """A colon or a query marks a page about a file, such as a wiki's."""
     return bool(_FILE.search(url.pathname)) and not url.search and ":" not in url.pathname
 
 
-def is_doubtful(url: URL) -> bool:
+def is_doubtful(url: Address) -> bool:
     """Whether it looks like paging, a calendar, a tag list, another view of a page, or a path that loops."""
     return bool(_DOUBTFUL.search((url.pathname + url.search)[:500]))
 
 
-def without_session(url: URL) -> URL:
+def without_session(url: Address) -> Address:
     parts = url.search[1:].split("&")
-    if len(kept := [part for part in parts if not _SESSION.fullmatch(part)]) < len(parts):
-        url.search = "&".join(kept)
-    return url
+    kept = [part for part in parts if not _SESSION.fullmatch(part)]
+    if len(kept) == len(parts):
+        return url
+    return parse(url.href.partition("?")[0] + ("?" + "&".join(kept) if kept else ""))
 
 
 def main_feeds(declared: Sequence[str], links: Sequence[str], scope: str) -> list[str]:

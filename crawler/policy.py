@@ -1,8 +1,8 @@
 """What a source's options mean, and their defaults and bounds."""
 
-from ..common.addresses import parse
 from ..common.crawling import Lead, Role, SourceRow
 from ..common.errors import BadInput
+from .address import parse
 
 DEFAULT_DELAY, MAX_DELAY = 1.0, 3600
 DEFAULT_DEPTH, MAX_DEPTH = 10, 100_000

@@ -69,7 +69,8 @@ class Host:
 
     @property
     def is_quick(self) -> bool:
-        return (latency := self._latency) is not None and latency < QUICK
+        """By its better answers, since a busy machine of ours makes the others look slow."""
+        return sum(latency < QUICK for latency in self._latencies) >= 2 and (self._latency or SLOW) < SLOW
 
     @property
     def connections(self) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..common.addresses import parse
 from ..common.crawling import SourceRow, Visit
 from ..common.records import Predetermined
 from ..store import crawled, frontier, pages, predetermined, sources
 from ..store.database import Database
 from . import checks, identity, links, policy, schedule
+from .address import parse
 from .discovery import Discovery
 from .identity import Kept
 from .jobs import KNOWN, NO_PAGE, NO_TEXT, Job, Outcome, Problem

@@ -4,10 +4,11 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from ..common.addresses import key_of, parse
+from ..common.addresses import key_of
 from ..store import frontier, hosts, sources
 from ..store.database import Database
 from . import checks, policy, schedule
+from .address import parse
 from .dispatch import Dispatcher
 from .followed import Followed
 from .recording import Recorder, next_hop

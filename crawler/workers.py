@@ -5,6 +5,7 @@ behind when the parent is killed. These workers are plain child processes that r
 """
 
 import faulthandler
+import gc
 import json
 import os
 import pickle
@@ -24,6 +25,7 @@ MAX_WORKERS = 8
 
 LOW_PRIORITY = 19
 
+_GC_THRESHOLD = 50_000  # by default the collector walks the large, lasting caches of words far too often
 _START = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]); "
     f"from {__name__} import _serve; _serve(int(sys.argv[2]), float(sys.argv[3]))"
@@ -104,9 +106,9 @@ class Workers(Threads):
         self._command = [sys.executable, "-P", "-c", _START, json.dumps([*map(str, sys.path)])]
         self._command += [str(niceness), str(patience)]
         self._low = niceness > 0
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._processes: dict[int, subprocess.Popen[Any]] = {}
 
-    def _process(self) -> subprocess.Popen[bytes]:
+    def _process(self) -> subprocess.Popen[Any]:
         with self._lock:
             if self._cancelled:
                 raise WorkerDied("The workers were stopped")
@@ -142,7 +144,7 @@ class Workers(Threads):
             _end(self._processes.popitem()[1])
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def _end(process: subprocess.Popen[Any]) -> None:
     process.kill()
     process.wait()
     for pipe in filter(None, (process.stdin, process.stdout)):
@@ -171,6 +173,7 @@ def _serve(niceness: int, patience: float) -> None:
     os.dup2(nowhere, 1)
     if sys.platform != "win32":
         os.nice(niceness)
+    gc.set_threshold(_GC_THRESHOLD)
     waiting: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(calls, waiting), daemon=True).start()
     while call := waiting.get():

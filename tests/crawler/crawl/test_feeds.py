@@ -15,7 +15,7 @@ from likelier.crawler.schedule import DAY
 BASE = "https://feed.example/a/feed"
 SUMMARY = "The feed's own words about the telescope."
 WALLS = {
-    "consent": "<title>Before you continue</title><p>We use cookies to deliver our services.<button>Accept all</button>",
+    "consent": "<title>Before you continue</title><p>We use cookies and data.<button>Accept all</button>",
     "empty": page("Only a title"),
     "challenge": page("Just a moment...", "Checking your browser. Enable JavaScript and cookies to continue."),
     "login": '<title>Sign in</title><form><p>Sign in to continue</p><input name=u><input type="password"></form>',
@@ -91,7 +91,8 @@ def test_an_article_in_two_feeds_is_fetched_once(site, library, again):
 
 
 def test_bad_references_lose_no_entry(site, follow):
-    item = "<item><title>&#xD83D;&#xDE00; &#xD800; &#99999999; &#0;R&D&nbsp;1 < 2\x0b</title><link>/a?x=1&copy=2</link></item>"
+    item = "<item><title>&#xD83D;&#xDE00; &#xD800; &#99999999; &#0;R&D&nbsp;1 < 2\x0b</title>"
+    item += "<link>/a?x=1&copy=2</link></item>"
     site.routes = {
         "/feed": Reply(f"\n<?xml version='1.0'?><rss><channel>{item}<item><title>B</title><link>/b</link></item>")
     }

@@ -6,11 +6,11 @@ import ssl
 import subprocess
 
 import pytest
-from ada_url import URL
 from loopback import Reply, article, page, redirect, rss
 
 from likelier.common.errors import BadInput
 from likelier.crawler import analysis, fetching, guard, recording
+from likelier.crawler.address import parse
 
 
 def raw(start, then=b"", pause=0.0):
@@ -128,7 +128,7 @@ FINE = """/blog/how-login-works /docs/git/reset /posts/confirmation-bias /librar
 
 def test_which_addresses_are_sensitive():
     def is_sensitive(path):
-        return guard.is_sensitive(URL(f"https://site.example{path}"))
+        return guard.is_sensitive(parse(f"https://site.example{path}"))
 
     assert [path for path in NEVER.split() if not is_sensitive(path)] == []
     assert [path for path in FINE.split() if is_sensitive(path)] == []
