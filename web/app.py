@@ -14,17 +14,17 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
 
 from ..common.errors import BadInput, LikelierError
-from ..profile.formats.streams import MAX_FILE_BYTES, MB
 from ..service import Library
+from ..service.imports import MAX_FILE_BYTES
 from . import api, failures, guards, pages, sessions
 from .marks import is_marked, public, takes_upload
 from .outlets import outlets
 from .throttle import Throttle
 
-MAX_BODY = 4 * MB
+MAX_BODY = 4_000_000
 """Bytes in a JSON or form body."""
 
-MAX_UPLOAD = MAX_FILE_BYTES + MB // 10
+MAX_UPLOAD = MAX_FILE_BYTES + 100_000
 """Bytes in a file to import, with room for the form around it."""
 
 _STATIC = Path(__file__).with_name("static")
