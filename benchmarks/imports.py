@@ -126,12 +126,12 @@ def site(folder, count):
         title = html.escape(page["title"])
         body = "".join(f"<p>{html.escape(sentence)}.</p>" for sentence in page["text"].split(". "))
         markup = f'<!doctype html><meta charset="utf-8"><title>{title}</title><article><h1>{title}</h1>{body}</article>'
-        (built / f"{number}.html").write_text(markup, encoding="utf-8")
+        (built / f"page{number}.html").write_text(markup, encoding="utf-8")
     serve = [sys.executable, "-u", "-m", "http.server", "0", "-b", "127.0.0.1", "-p", "HTTP/1.1", "-d", built]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             origin = f"http://127.0.0.1:{server.stdout.readline().split(' port ')[1].split()[0]}"
-            (built / "sitemap.txt").write_text("".join(f"{origin}/{number}.html\n" for number in range(count)))
+            (built / "sitemap.txt").write_text("".join(f"{origin}/page{number}.html\n" for number in range(count)))
             likelier(db, "add", f"{origin}/sitemap.txt", "--delay", 0, "--allow-private")
             likelier(db, "crawl")
         finally:

@@ -50,13 +50,13 @@ def export(library: Library, words: tuple[str, ...], output: str | None) -> None
 
 
 @contextmanager
-def _opened(library: Library, file: Path | None) -> Generator[IO[bytes]]:
+def _opened(library: Library, file: Path | None, *, private: bool = True) -> Generator[IO[bytes]]:
     if file is None or str(file) == "-":
         yield sys.stdout.buffer
         return
     import gzip
 
-    with library.exports.replacing(file) as draft, draft.open("wb") as out:
+    with library.exports.replacing(file, private=private) as draft, draft.open("wb") as out:
         if file.suffix.lower() == ".gz":
             with gzip.GzipFile(file.name, "wb", compresslevel=3, fileobj=out) as packed:
                 yield cast("IO[bytes]", packed)
@@ -127,7 +127,7 @@ def site_related(library: Library, site: str, output: Path | None, public: bool 
         return
     from .sources import progress_bar
 
-    with _opened(library, output) as out, progress_bar() as on_progress:
+    with _opened(library, output, private=False) as out, progress_bar() as on_progress:
         related = library.exports.site_related(site, on_progress=on_progress, **options)
         out.write(json.dumps(related.pages, ensure_ascii=False, indent=1).encode() + b"\n")
     for address, reason in list(related.left_out.items())[:_PROBLEMS_SHOWN]:

@@ -55,9 +55,9 @@ class Exports:
             for line in archive.write(lines_of(self._context)):
                 out.write(line)
 
-    def replacing(self, path: str | os.PathLike[str]) -> AbstractContextManager[Path]:
+    def replacing(self, path: str | os.PathLike[str], *, private: bool = True) -> AbstractContextManager[Path]:
         """A draft file to write to, which becomes `path` only if the block ends well. Refuses the library's own."""
-        return replacing(path, self._context.store.path)
+        return replacing(path, self._context.store.path, 0o600 if private else 0o666)
 
     def backup(self, path: str | os.PathLike[str]) -> None:
         """Copy the whole library, with every account, while it is in use. The copy is itself a library."""

@@ -143,8 +143,11 @@ class Imports:
                 import_id = imports.begin(db, context.account, name, format, context.now())
             try:
                 yield import_id
-            except Exception:
+            except Exception as error:
                 self._sweep(import_id)
+                if isinstance(error, OSError):
+                    cause = error.strerror or error
+                    raise StoreError(f"A file could not be read or written ({cause}); nothing was imported") from error
                 raise
             self._sweep(import_id)
 

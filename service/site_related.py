@@ -56,7 +56,7 @@ def _gather(
 ) -> tuple[Context, list[int]]:
     """The library that holds all of the site's pages, and their ids there."""
     if "://" not in site:
-        path = Path(site)
+        path = Path(site).expanduser()
         if path.is_dir():
             return scratch, [page for batch in site_pages.in_folder(path, left_out) for page in _put(scratch, batch)]
         if not path.exists():
