@@ -47,11 +47,15 @@ class _Id(IntegerConverter):
     regex = "[0-9]{1,18}"
 
 
-def create_app(library: Library, *, permit_private: bool = False) -> Flask:
-    """The app for an open library. With `permit_private`, its owner may add sources at private addresses."""
+def create_app(library: Library, *, permit_private: bool = False, crawling: bool = False) -> Flask:
+    """The app for an open library. With `permit_private`, its owner may add sources at private addresses.
+
+    `crawling` says whether this process also crawls, so that pages can tell people what they are waiting for.
+    """
     app = Flask(__name__, static_folder=_STATIC)
     app.config.update(
         PERMIT_PRIVATE=permit_private,
+        CRAWLING=crawling,
         MAX_CONTENT_LENGTH=MAX_BODY,
         MAX_FORM_MEMORY_SIZE=MAX_BODY,
         SEND_FILE_MAX_AGE_DEFAULT=365 * 86_400,

@@ -2,49 +2,23 @@
 
 import errno
 import gc
-import json
 import logging
 import os
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import Any, cast
+from typing import cast
 
-from waitress.channel import HTTPChannel
 from waitress.server import TcpWSGIServer, create_server
-from waitress.task import ErrorTask
 
 from ..common.errors import BadInput, Forbidden
 from ..service import Library
 from .app import MAX_UPLOAD, create_app
-from .failures import too_large
+from .channel import channel_for
 from .guards import HOW_TO_SET_UP, is_loopback
 
 THREADS = 4
 MAX_CONNECTIONS = 500
-
-
-class _Refusal(ErrorTask):
-    """A request that waitress turns away before the app sees it gets JSON with a `message` too."""
-
-    def execute(self) -> None:
-        error = cast(Any, self.request).error
-        body = json.dumps({"message": too_large(MAX_UPLOAD) if error.code == 413 else error.body}).encode()
-        self.status = f"{error.code} {error.reason}"
-        self.response_headers = [("Content-Type", "application/json")]
-        self.content_length = len(body)
-        self.set_close_on_finish()
-        self.write(body)
-
-
-class _Channel(HTTPChannel):
-    error_task_class = _Refusal
-
-    def writable(self) -> bool:
-        # A request's own thread sends its answer. Left alone, waitress's loop spins and takes the GIL from it.
-        if self.requests and not self.will_close:
-            return self.total_outbufs_len > self.adj.outbuf_high_watermark
-        return super().writable()
 
 
 def serve(
@@ -62,7 +36,7 @@ def serve(
     """
     with suppress(KeyboardInterrupt), ExitStack() as running:
         listener = running.enter_context(_listen(host, port, anywhere=library.accounts.is_set_up()))
-        app = create_app(library, permit_private=permit_private)
+        app = create_app(library, permit_private=permit_private, crawling=crawl)
         library.warm_up()
         logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of any queue, which is normal under load.
         server = create_server(
@@ -76,7 +50,7 @@ def serve(
             log_socket_errors=False,
             ident="Likelier",
         )
-        cast(TcpWSGIServer, server).channel_class = _Channel
+        cast(TcpWSGIServer, server).channel_class = channel_for(app)
         running.callback(server.close)
         if crawl:
             running.callback(library.sources.start_background().stop)

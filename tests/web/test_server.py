@@ -71,6 +71,19 @@ def test_refusals_on_a_real_socket_and_then_ctrl_c(library):
         assert not any(mode & 0o077 for mode in modes.values()), modes
 
 
+@posix
+def test_only_a_member_may_send_a_large_body(library):
+    library.accounts.add("owner", "correct horse")
+    token = f"Bearer {library.accounts.add_token('script')}"
+    with serving(library, "--no-crawl", stop=signal.SIGTERM) as port:
+        for stranger in ({}, {"Authorization": "Bearer guess"}):
+            status, answer = ask(port, "POST", "/imports", Content_Length="5000000", **stranger)
+            assert status == 413 and "4 MB until you log in" in answer["message"]
+        page = {"url": "https://a.example/", "title": "Padded", "text": "Words.", "padding": " " * 5_000_000}
+        _, report = ask(port, "POST", "/imports", page, Authorization=token, Content_Type="application/octet-stream")
+        assert report["added"] == 1
+
+
 def test_a_port_in_use(library):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(BadInput, match="already in use"):
         serve(library, port=taken.getsockname()[1], on_ready=pytest.fail)

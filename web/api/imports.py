@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from flask import request
+from flask import current_app, request
 from msgspec import Struct
 from werkzeug.exceptions import UnsupportedMediaType
 
@@ -31,7 +31,10 @@ def import_file(query: Upload) -> dict[str, Any]:
     """
     if request.mimetype in _FORM_TYPES:
         raise UnsupportedMediaType("Send the file itself, with the header 'Content-Type: application/octet-stream'")
-    return library().imports.add(request.stream, profile=query.profile, name=query.name).to_json()
+    trusted = current_app.config["PERMIT_PRIVATE"]
+    return (
+        library().imports.add(request.stream, profile=query.profile, name=query.name, trust_private=trusted).to_json()
+    )
 
 
 @route("GET", "/imports", shapes.Listing[shapes.PastImport])
