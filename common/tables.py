@@ -16,6 +16,7 @@ from .errors import BadInput, TooLarge
 
 MAX_CELL = 1_000_000
 MAX_COLUMNS = 2000
+MAX_CELLS = 50_000_000
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
@@ -136,6 +137,8 @@ def _sheet(header: Row, rows: list[Row], separator: str) -> Sheet:
     width = len(header.cells)
     if width > MAX_COLUMNS:
         raise TooLarge(f"line {header.line} has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+    if width * len(rows) > MAX_CELLS:  # Short rows are padded, so a small file can ask for a great many.
+        raise TooLarge(f"{len(rows):,} rows of {width:,} columns are over the limit of {MAX_CELLS:,} cells")
     for row in rows:
         if len(row.cells) != width:
             if any(row.cells[width:]):

@@ -3,7 +3,7 @@
 import pytest
 
 from likelier.common.errors import BadInput, TooLarge
-from likelier.common.tables import MAX_CELL, MAX_COLUMNS, decode, read_table
+from likelier.common.tables import MAX_CELL, MAX_CELLS, MAX_COLUMNS, decode, read_table
 
 CLEAN = "name,price,note\nCafé,5,good\nInn,7,\n"
 
@@ -90,3 +90,8 @@ def test_limits():
     assert len(read_table(",".join("a" * MAX_COLUMNS)).columns) == MAX_COLUMNS
     with pytest.raises(TooLarge, match="2,000"):
         read_table(",".join("a" * (MAX_COLUMNS + 1)))
+
+
+def test_short_rows_under_a_wide_header_are_refused_before_they_are_padded():
+    with pytest.raises(TooLarge, match="cells"):
+        read_table(",".join(f"c{n}" for n in range(MAX_COLUMNS)) + "\n1,2" * (MAX_CELLS // MAX_COLUMNS + 1))
