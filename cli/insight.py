@@ -36,7 +36,7 @@ def interests(profile: Profile, as_json: bool) -> None:
 @json_option
 @with_profile
 def evaluate(profile: Profile, as_json: bool) -> None:
-    """Tell how well each scorer predicts your own held-out ratings."""
+    """Tell how well each scorer predicts your own ratings."""
     evaluation = profile.evaluate()
     if as_json:
         say_json(evaluation.to_json())

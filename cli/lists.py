@@ -28,7 +28,10 @@ order_option = click.option("--order", metavar="EXPR", help='A preference, such 
 def recommend(
     profile: Profile, limit: int, scorer: str | None, order: str | None, no_variety: bool, as_json: bool
 ) -> None:
-    """Show the pages worth reading today, or the pages to rate first."""
+    """Show the pages worth reading today.
+
+    Until the profile has three likes, show the pages to rate instead.
+    """
     show(profile.recommend(limit=limit, scorer=scorer, order=order, variety=not no_variety), as_json)
 
 

@@ -74,7 +74,7 @@ def remove(library: Library, name: str) -> None:
 @json_option
 @with_profile
 def mute(profile: Profile, words: tuple[str, ...], sites: tuple[str, ...], undo: bool, as_json: bool) -> None:
-    """Keep words or sites out of a profile's lists, and list its mutes."""
+    """Keep words or sites out of a profile's lists."""
     for kind, values in (("word", words), ("site", sites)):
         for value in values:
             profile.mute(kind, value, not undo)
