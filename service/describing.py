@@ -14,11 +14,12 @@ from ..crawler.workers import Workers, usable_cores
 from ..profile.formats.entries import Item, title_of
 from ..profile.formats.rows import title_from
 
-BATCH_PAGES = 500
-BATCH_CHARACTERS = 2_000_000
+BATCH_PAGES = 1500
+BATCH_CHARACTERS = 1_000_000
 """A batch ends at either size, which bounds both memory and the time for which it holds the write lock."""
 
-_SMALL = 3
+_NICENESS = 3
+_SMALL = 2
 """A job of up to this many batches is done in this process."""
 
 _values_of = attrgetter(*(field.name for field in fields(Features)))
@@ -78,7 +79,8 @@ def in_order(function: Callable[[A], R], jobs: Iterable[tuple[K, A]]) -> Generat
     if len(first) <= _SMALL or usable_cores() == 1:
         yield from ((label, function(argument)) for label, argument in chain(first, jobs))
         return
-    with Workers() as pool:
+    # The caller cannot be shared out, so it comes first for a core.
+    with Workers(niceness=_NICENESS) as pool:
         waiting: deque[tuple[K, Future[R]]] = deque()
         for label, argument in chain(first, jobs):
             waiting.append((label, pool.submit(function, argument)))

@@ -66,9 +66,9 @@ def _anchors(text: str, starred: range) -> Iterator[str]:
         attributes, title, note = match.groups("")
         if "href" in attributes.lower():
             title = (_INNER_TAG.sub(" ", title) if "<" in title else title).replace('"', "&quot;")
-            note = note.replace('"', "&quot;")
-            star = "yes" if match.start() in starred else ""
-            yield f'<a title="{title}" note="{note}" starred="{star}"{attributes}></a>'
+            note = ' note="{}"'.format(note.replace('"', "&quot;")) if note else ""
+            star = ' starred="yes"' if match.start() in starred else ""
+            yield f'<a title="{title}"{note}{star}{attributes}></a>'
 
 
 def _feeds(text: str) -> Iterator[Attributes]:
