@@ -35,7 +35,8 @@ def parse(address: str) -> Address:
 
 
 def parsed(address: str) -> Address | None:
+    """None unless it is a web address, and still short enough once it is percent-encoded."""
     try:
-        return parse(address)
+        return parse(parse(address).href)
     except BadInput:
         return None

@@ -116,5 +116,11 @@ class Adapter(requests.adapters.HTTPAdapter):
         host, options = super().build_connection_pool_key_attributes(request, verify, cert)
         return host, options | ({"ssl_context": self._tls} if host["scheme"] == "https" else {})
 
+    def build_response(self, req: Any, resp: Any) -> requests.Response:
+        """Without the cookie jar and the copy of the headers, which cost a good part of a request."""
+        response = requests.Response()
+        response.status_code, response.headers, response.raw = resp.status, resp.headers, resp
+        return response
+
     def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
         """The shared context verifies. The inherited method would load the authorities again for each connection."""

@@ -1,6 +1,5 @@
 """Handing the frontier's ready addresses to a runner, each host at its own pace."""
 
-import heapq
 import itertools
 import math
 import time
@@ -21,6 +20,7 @@ from .jobs import KNOWN, Job, Outcome, Problem
 from .politeness import Host
 from .robots import Rules
 from .runners import Runner
+from .turns import Turns
 
 BATCH = 16
 MAX_CLAIMED = 1024
@@ -44,11 +44,7 @@ class Dispatcher:
     def __init__(self, db: Database, followed: Followed, runner: Runner) -> None:
         self._db, self._followed, self._runner = db, followed, runner
         self._hosts: dict[str, Host] = {}
-        self._turns: dict[str, tuple[int, int]] = {}
-        self._order = itertools.count()
-        self._awake: list[tuple[tuple[int, int], str]] = []
-        self._asleep: list[tuple[float, str]] = []
-        self._queued: set[str] = set()
+        self._turns = Turns()
         self._landed: SimpleQueue[_Task] = SimpleQueue()
         self._tasks = 0
         self._new_pages: Counter[int | None] = Counter()
@@ -59,14 +55,13 @@ class Dispatcher:
 
     @property
     def busy(self) -> bool:
-        return bool(self._tasks or self._awake or self._asleep or self.results)
+        return bool(self._tasks or self._turns or self.results)
 
     def look_for_work(self) -> None:
-        """Hosts take their turns in the order first seen, so that those begun are finished first."""
         ready = dict(frontier.ready_hosts(self._db))
-        self._turns = {name: (rank, self._turn(name)[1]) for name, rank in ready.items()}
+        self._turns.rank(ready)
         for name in [*ready, *(name for name, host in self._hosts.items() if host.hops)]:
-            self._wake(name)
+            self._turns.wake(name)
         long_ago = time.monotonic() - _IDLE_SECONDS
         for name, host in list(self._hosts.items()):
             in_use = name in ready or host.claimed or host.hops or host.requests or host in self.unsaved
@@ -77,31 +72,17 @@ class Dispatcher:
         if name in self._hosts:
             self._hosts[name].forget_failures()
 
-    def _turn(self, name: str) -> tuple[int, int]:
-        return self._turns.get(name) or (0, next(self._order))
-
     def _host(self, name: str) -> Host:
         if name not in self._hosts:
             self._hosts[name] = Host(self._db, name)
         return self._hosts[name]
 
-    def _wake(self, name: str, at: float | None = None) -> None:
-        if name not in self._queued:
-            self._queued.add(name)
-            if at is None:
-                heapq.heappush(self._awake, (self._turn(name), name))
-            else:
-                heapq.heappush(self._asleep, (at, name))
+    @property
+    def _has_room(self) -> bool:
+        return self._tasks < self._runner.capacity and len(self.results) < 4 * BATCH * self._runner.cores
 
     def dispatch(self) -> None:
-        while self._asleep and self._asleep[0][0] <= time.monotonic():
-            name = heapq.heappop(self._asleep)[1]
-            heapq.heappush(self._awake, (self._turn(name), name))
-        while (
-            self._awake and self._tasks < self._runner.capacity and len(self.results) < 4 * BATCH * self._runner.cores
-        ):
-            name = heapq.heappop(self._awake)[1]
-            self._queued.remove(name)
+        while self._has_room and (name := self._turns.take()):
             if not (host := self._host(name)).reading_robots:
                 self._serve(host)
 
@@ -135,7 +116,7 @@ class Dispatcher:
 
     def _settle(self, host: Host, jobs: list[Job]) -> None:
         if jobs and host.hops:
-            self._wake(host.name)
+            self._turns.wake(host.name)
         needs_text = [job.problem is not KNOWN and job.wants_feed_text(job.problem) for job in jobs]
         self.results += [(job, Outcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs]
         if described := list(itertools.compress(jobs, needs_text)):
@@ -148,7 +129,7 @@ class Dispatcher:
             if source and visit.role != "root" and visit.is_unread and source.spent >= policy.page_limit(source):
                 with self._db.write(durable=False):
                     frontier.skip_unread(self._db, source.id)
-                self._wake(host.name)
+                self._turns.wake(host.name)
                 return
             if source and visit.is_new_page and source.spent + self._new_pages[source.id] >= policy.page_limit(source):
                 continue
@@ -191,7 +172,7 @@ class Dispatcher:
                 host.hops.remove(waiting)
                 self.release(waiting)
         else:
-            self._wake(host.name, time.monotonic() + wait)
+            self._turns.wake(host.name, time.monotonic() + wait)
         return False
 
     def _claim(self, host: Host, job: Job) -> None:
@@ -206,13 +187,13 @@ class Dispatcher:
         """The job's row has been recorded, or is to be taken from the frontier again."""
         visit = self._hosts[job.visit.host].claimed.pop(job.visit.id)
         self._new_pages[visit.source_id] -= visit.is_new_page
-        self._wake(visit.host)
+        self._turns.wake(visit.host)
 
     def resume(self, job: Job) -> None:
         """Go on with a claimed job, at the address that it now has."""
         host = self._host(parse(job.url).host)
         host.hops.append(job)
-        self._wake(host.name)
+        self._turns.wake(host.name)
 
     def _submit(self, host: Host, jobs: list[Job], *, quick: bool) -> None:
         self._tasks += 1
@@ -222,12 +203,9 @@ class Dispatcher:
 
     def collect(self, longest: float) -> None:
         """Take in finished tasks. If there is nothing else to do, wait for one or for a host's delay to end."""
-        if self._asleep:
-            longest = min(longest, self._asleep[0][0] - time.monotonic())
-        if self.results or (self._awake and self._tasks < self._runner.capacity):
-            longest = 0
+        longest = 0 if self.results else min(longest, self._turns.wait()) if self._has_room else longest
         try:
-            self._land(self._landed.get(timeout=max(longest, 0)))
+            self._land(self._landed.get(timeout=longest))
             while True:
                 self._land(self._landed.get_nowait())
         except Empty:
@@ -237,7 +215,7 @@ class Dispatcher:
         host, jobs, future = task
         self._tasks -= 1
         host.requests -= not jobs[0].problem
-        self._wake(host.name)
+        self._turns.wake(host.name)
         if future.cancelled() or future.exception():
             self._runner.check()
             return self._retry(task)

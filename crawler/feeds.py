@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from html import escape, unescape
+from itertools import islice
 from typing import Any
 
 from ..common.addresses import key_of, parse
@@ -20,6 +21,7 @@ from .xmltree import Element, markup_of, name_of, text_of
 MAX_ENTRIES = 10_000
 MAX_TITLE_LENGTH, MAX_GUID_LENGTH, MAX_HTML_LENGTH = 500, 500, 1_000_000
 
+_LINKS_TRIED = 20
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _EXTENSIONS = ("search.yahoo.com/mrss", "itunes.com", "podcastindex.org", "google.com/schemas/play")
 _INLINE_TAG = re.compile(r"</(a|b|i|em|strong|span|code|sub|sup|p|cite)>|<br\s*/?>", re.IGNORECASE)
@@ -61,7 +63,7 @@ def _xml_entry(item: Element, url: str) -> Entry:
     texts = filled("encoded", "content", "body", "description", "summary", "media:description", "media:summary")
     updated, guid = date("updated", "modified"), text_of(next(filled("guid", "id"), None))
     return Entry(
-        next(filter(None, (_resolved(*link, url) for link in _links(item, fields))), ""),
+        next(filter(None, (_resolved(*link, url) for link in islice(_links(item, fields), _LINKS_TRIED))), ""),
         next(map(_title, filled("title", "media:title")), ""),
         next(map(_html, texts), ""),
         date("published", "pubDate", "pubdate", "issued", "date") or updated,

@@ -1,10 +1,10 @@
 """One HTTP request, within a deadline and a size cap, with every failure put in plain words."""
 
-import hashlib
 import http
 import socket
 import ssl
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -137,9 +137,8 @@ def _read(job: Job, response: requests.Response, outcome: Outcome) -> Body | Non
     else:
         outcome.etag, outcome.modified = _validator(headers.get("ETag")), _validator(headers.get("Last-Modified"))
         body = Body(data, content_type, headers.get("X-Robots-Tag", ""))
-        digest = hashlib.sha1(data, usedforsecurity=False)
-        digest.update(f"{job.url} {job.permanent} {body.robots_tag}".encode())
-        outcome.digest = int.from_bytes(digest.digest()[:8], signed=True)
+        circumstances = zlib.crc32(f"{job.url} {job.permanent} {body.robots_tag}".encode())
+        outcome.digest = len(data) << 32 | zlib.crc32(data, circumstances)
         return None if outcome.digest == job.visit.digest else body
     return None
 

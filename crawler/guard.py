@@ -23,10 +23,10 @@ _VERB_PATH = re.compile(rf"/({_VERBS}){_SCRIPT}?([/;]|$)", re.IGNORECASE)
 _ACCOUNT_PATH = re.compile(
     rf"(/(accounts?|users?|auth|password|e?mail|newsletter|subscri\w+))*/({_VERBS}){_SCRIPT}?/?", re.IGNORECASE
 )
-_TOKEN_SEGMENT = re.compile(r"/(?=[^/]*\d)(?=[^/]*[a-z])([\w=.]{6,}|[\w=.-]*[\w=]{12}[\w=.-]*)(/|$)", re.IGNORECASE)
+_TOKEN_SEGMENT = re.compile(r"/(?=[^/]*\d)(?=[^/]*[a-z])([\w=.]{6,}(/|$)|[^/]*[\w=]{12})", re.IGNORECASE)
 _REFERENCE_PATH = re.compile(r"/(tags?|topics?|categor(y|ies)|wiki|docs?|reference|manual|guides?)/(?!.*:)", re.I)
 _SECRET_QUERY = re.compile(
-    r"[?&;#]((\w+[-_])*(token|secret|passw(or)?d|pwd|otp|nonce|jwt|signature|unsubscribe|logout)|_wpnonce|auth|sig"
+    r"[?&;#](([\w-]{0,40}[-_])?(token|secret|passw(or)?d|pwd|otp|nonce|jwt|signature|unsubscribe|logout)|_wpnonce|auth|sig"
     r"|(api|access|auth|secret|private|reset|login)[-_]?(key|token|code)|x-amz-credential|ticket(?==ST-)"
     r"|(key|code)(?==[\w%.-]{16}))=[^&]"
     rf"|[?&;](action|do|cmd|op|mode|title)=([^&]*:user)?({_ACTIONS}|{_VERBS}|rp|delete)(&|$)",

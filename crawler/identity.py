@@ -10,7 +10,7 @@ from ..store import crawled, frontier, pages
 from ..store.crawled import Held
 from ..store.database import Database
 from . import guard, links
-from .address import parse
+from .address import parse, parsed
 from .jobs import NO_PAGE, Job, Reading
 
 MIN_TWIN_LENGTH = 100
@@ -119,7 +119,7 @@ def _predecessor(db: Database, visit: Visit, reading: Reading) -> Held | None:
 
 def _reconciled(db: Database, kept: Kept, key: str, canonical: str | None) -> Kept:
     """Merge the page with those that name it as their original, or that it names, whichever came first."""
-    claim = key_of(canonical) if canonical and not links.is_home(canonical) else None
+    claim = key_of(canonical) if canonical and parsed(canonical) and not links.is_home(canonical) else None
     claim = None if claim == key else claim
     copies = crawled.claimants(db, key, _CLAIMANTS)
     if not (claim or copies) or not (page := crawled.held(db, kept.page_id)):

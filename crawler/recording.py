@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..common.crawling import SourceRow, Visit
+from ..common.errors import BadInput
 from ..common.records import Predetermined
 from ..store import crawled, frontier, pages, predetermined, sources
 from ..store.database import Database
@@ -40,6 +41,15 @@ class Recorder:
 
     def record(self, job: Job, outcome: Outcome, source: SourceRow | None, now: int) -> Iterator[None]:
         """Call inside a transaction, which may be committed at each yield. The address is marked as done last."""
+        try:
+            yield from self._record(job, outcome, source, now)
+        except (BadInput, ValueError, OverflowError):
+            # Left ready, it would stop every later crawl at the same place.
+            yield from self._record(
+                job, Outcome(Problem("unusable", "It holds values that cannot be stored")), source, now
+            )
+
+    def _record(self, job: Job, outcome: Outcome, source: SourceRow | None, now: int) -> Iterator[None]:
         visit = frontier.get(self._db, job.visit.id)
         # The source may have been removed meanwhile, or its feed may have said something newer.
         if visit is None or visit.stamp != job.visit.stamp:

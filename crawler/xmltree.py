@@ -21,6 +21,7 @@ _REPAIRS = re.compile(
     r"|&(?!(?:amp|lt|gt|quot|apos);)(#?\w{1,32};)?|<(?![^\W\d]|[/!?])",
     re.S,
 )
+_HTML_NAME = re.compile("[A-Za-z][A-Za-z0-9]*")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -39,7 +40,7 @@ def root_name(text: str) -> str | None:
 
 def _repaired(match: re.Match[str]) -> str:
     if match[0].startswith("<!["):
-        return match[0]
+        return escape(match[0][9:].removesuffix("]]>"), quote=False)
     if match[1]:
         units = (chr(int(unit[1:], 16) if unit[0] in "xX" else int(unit)) for unit in match.group(1, 2))
         return "".join(units).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -76,6 +77,6 @@ def markup_of(element: Element) -> str:
     """The content as HTML, whether it was escaped or written as elements."""
     if not len(element):
         return element.text or ""
-    for child in element.iterdescendants():
-        child.tag = name_of(child) or "span"
+    for child in element.iterdescendants(etree.Element):
+        child.tag = name if _HTML_NAME.fullmatch(name := name_of(child)) else "span"
     return (element.text or "") + "".join(etree.tostring(child, encoding="unicode", method="html") for child in element)

@@ -170,7 +170,16 @@ def test_entities_are_never_expanded():
     assert entry.title == "&e12;"
 
 
-def test_limits(monkeypatch):
+@pytest.mark.parametrize(
+    "content",
+    ['<p a="<![CDATA[">&#xD800;]]></p>', "<b><![CDATA[<![CDATA[&#xD800;</b>", "<x:08>a</x:08>", "<p>&a.b;</p>"],
+)
+def test_garbled_content_loses_no_entry(content):
+    [entry] = entries(f"<rss><channel><item><title>Kept</title><description>{content}</description></item></channel>")
+    assert entry.title == "Kept" and entry.packed()
+
+
+def test_limits():
     items = "<item><title>x</title></item>" * feeds.MAX_ENTRIES
     for text in (
         f"<rss><channel>{items}<item/></channel></rss>",

@@ -1,4 +1,5 @@
 import base64
+import dataclasses
 import gzip
 import itertools
 import shutil
@@ -75,11 +76,21 @@ def test_one_bad_page_does_not_stop_a_crawl(site, follow, problems, monkeypatch)
     assert list(follow()) == ["/good"] and "could not be read" in problems()["/bad"]
 
 
+def test_overlong_addresses_and_unstorable_values_do_not_stop_a_crawl(site, follow, problems, monkeypatch):
+    def read_html(html, url, real=analysis.read_html, **rest):
+        document = real(html, url, **rest)
+        return dataclasses.replace(document, title="\ud800") if "bad" in url else document
+
+    monkeypatch.setattr(analysis, "read_html", read_html)
+    long = "/" + "é" * 3000
+    site.routes = {"/": page("Home", links=[long, "/bad", "/good"]), "/bad": article("code", 1)}
+    site.routes["/good"] = article("stars", 1, head=f'<link rel="canonical" href="{long}">')
+    assert list(follow()) == ["/good"] and "cannot be stored" in problems()["/bad"]
+
+
 def test_which_addresses_are_private():
-    private = (
-        "127.0.0.1 10.1.2.3 192.168.0.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1%lo fd00::1 ff0e::1"
-    )
-    private += " ::ffff:100.64.0.1 64:ff9b::a00:1 64:ff9b:1::1 2002:7f00:1:: ::7f00:1"
+    private = """127.0.0.1 10.1.2.3 192.168.0.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1%lo fd00::1
+        ff0e::1 ::ffff:100.64.0.1 64:ff9b::a00:1 64:ff9b:1::1 2002:7f00:1:: ::7f00:1"""
     assert [text for text in private.split() if not guard.is_private_ip(text)] == []
     assert not any(map(guard.is_private_ip, ["93.184.216.34", "2606:2800::1", "64:ff9b::5db8:d822"]))
 
@@ -120,8 +131,9 @@ def test_allow_private_covers_only_the_sources_own_host(site, serve, follow, res
 
 
 NEVER = """/login /wp-login.php?x=1 /users/sign_out /logout/ /unsubscribe/abc /newsletter/confirm/8f3a9c1d2e /confirm
-    /account/verify?id=3 /password/reset /reset-password /a?token=abc /a?access_token=1 /x.php?action=logout /magic-link/1
-    /auth/callback?code=1 /w/Special:UserLogin /%6cogout /invite/a1b2c3d4e5f6 /login.html /a?key=0123456789abcdef0"""
+    /account/verify?id=3 /password/reset /reset-password /a?token=abc /a?access_token=1 /x.php?action=logout
+    /magic-link/1 /auth/callback?code=1 /w/Special:UserLogin /%6cogout
+    /invite/a1b2c3d4e5f6 /login.html /a?key=0123456789abcdef0"""
 FINE = """/blog/how-login-works /docs/git/reset /posts/confirmation-bias /library/token.html /wiki/Login /?p=12&key=c
     /2024/why-i-unsubscribe-from-everything /tags/oauth /library/signal.html /reset/my-life-in-2024 /a?author=me"""
 
@@ -132,6 +144,7 @@ def test_which_addresses_are_sensitive():
 
     assert [path for path in NEVER.split() if not is_sensitive(path)] == []
     assert [path for path in FINE.split() if is_sensitive(path)] == []
+    assert not is_sensitive("/?" + "a_" * 4000)
 
 
 def test_sensitive_links_and_hops_are_never_fetched(site, follow):
