@@ -34,6 +34,9 @@ _FRESHNESS_BY_AGE = (1 + FRESH_BONUS * 0.5 ** (np.arange(200) / FRESH_HALF_LIFE_
 _POOL = 80
 _LEADS = 30
 _WHOLE_POOL = 300
+_EARLY_SLACK = 0.7
+_OVERALL = 0.5
+"""How much a page's overall merit counts beside its fit, when it is picked for one interest."""
 _WORTH_A_PLACE = 0.15
 """An interest gives up its place when its best page fits it less than this part of the best fit in the pool."""
 
@@ -169,7 +172,7 @@ class _Block:
         if pool.fit is None:
             return best_by(pool.merit), 0
         for interest in self._behind():
-            place = best_by(pool.fit[:, interest])
+            place = best_by(pool.fit[:, interest] + _OVERALL * pool.merit)
             if pool.fit[place, interest] >= _WORTH_A_PLACE * pool.fit.max():
                 return place, interest
         place = best_by(pool.merit)
@@ -177,7 +180,8 @@ class _Block:
 
     def _behind(self) -> list[int]:
         filled = len(self._sites)
-        owed = self._shares * (filled + 1) - self._given
+        # An interest may lag further behind early in a block, where the best pages overall matter most.
+        owed = self._shares * (filled + 1) - self._given - _EARLY_SLACK * (1 - (filled + 1) / BLOCK)
         unheard = self._given == 0
         if unheard.sum() >= BLOCK - filled - 2:
             owed[unheard] += BLOCK
