@@ -1,15 +1,19 @@
 """A block of pages as fixed-width arrays: the unit that the index stores, scans and gathers."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import simsimd
-from scipy.sparse import csr_array
 
 from ..common.features import COLUMNS, KEYWORDS, PAIR, SKETCH, TERMS, WIDTH, Features
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
 LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
@@ -57,7 +61,7 @@ class Rows:
     weights: np.ndarray
     embedding: np.ndarray
     sketch: np.ndarray
-    kept: dict[str, Any] = field(default_factory=dict)
+    kept: dict[str, Any] = field(default_factory=dict, init=False)
     """For what others derive from the block."""
 
     @classmethod
@@ -87,11 +91,11 @@ class Rows:
     def __len__(self) -> int:
         return len(self.id)
 
-    def after(self, seq: int) -> "Rows":
+    def after(self, seq: int) -> Rows:
         start = np.searchsorted(self.seq, seq, side="right")
         return Rows(*(getattr(self, name)[start:] for name in LAYOUT))
 
-    def __add__(self, other: "Rows") -> "Rows":
+    def __add__(self, other: Rows) -> Rows:
         return Rows(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in LAYOUT))
 
     @cached_property
@@ -114,6 +118,8 @@ class Rows:
 
 def sparse(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
     """Fixed-width rows as a sparse matrix over the same memory."""
+    from scipy.sparse import csr_array  # A crawl writes index files without it.
+
     count, each = columns.shape
     matrix = csr_array((count, width), dtype=values.dtype)
     # Assigned, since the constructor copies an array that is a small view of a larger one.

@@ -33,7 +33,7 @@ def describe(title: str, text: str, language: str | None = None) -> Features:
         terms=codes,
         counts=counts,
         term_words=term_words,
-        embedding=embed(" ".join(title_chunks * 2 + text_chunks)) if is_english else NO_EMBEDDING,
+        embedding=embed(title_chunks, text_chunks) if is_english else NO_EMBEDDING,
         sketch=sketch(b"".join([stem.digest for stem in body])),
     )
 

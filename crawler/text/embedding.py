@@ -17,9 +17,10 @@ from .packages import folder_of
 
 NO_EMBEDDING = bytes(WIDTH)
 
-MOST_EMBEDDED = 50_000
-"""Characters past this many are left out. They would only pull a page towards the average of all text."""
+MOST_EMBEDDED = 500
+"""Of a longer text, at most this many words are taken at even steps. They point the same way, at far less cost."""
 
+_MOST_CHARACTERS = 20_000
 _SHORT = 400
 _GREATEST_NORM = 20
 
@@ -30,11 +31,12 @@ def specificity(word: str) -> float:
     return min(sum([squares[token] for token in _encode(word).ids]), _GREATEST_NORM**2) ** 0.25
 
 
-def embed(text: str) -> bytes:
-    """The direction of the rows of a text's tokens, summed with damped counts."""
+def embed(title: list[str], words: list[str]) -> bytes:
+    """The direction of the rows of a page's tokens, summed with damped counts. The title counts twice."""
+    text = " ".join(title * 2 + words[:: -(-len(words) // MOST_EMBEDDED) or 1])
     if not text:
         return NO_EMBEDDING
-    encoding = _encode(text[:MOST_EMBEDDED].encode(errors="replace").decode())
+    encoding = _encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode())
     vector = _sum_of_few(encoding) if len(text) <= _SHORT else _sum_of_many(encoding)
     vector *= SCALE / math.sqrt(vector.dot(vector))
     return np.maximum(np.minimum(np.rint(vector), 127), -127).astype(np.int8).tobytes()

@@ -7,7 +7,7 @@ from .embedding import specificity
 from .stopwords import is_stop_word
 from .words import BREAK, LONGEST_WORD, Piece, pieces, stem_of
 
-MOST_REMEMBERED = 200_000
+MOST_REMEMBERED = 250_000
 """When the lexicons together hold more entries than this, they are all forgotten."""
 
 
@@ -17,13 +17,20 @@ class Stem(str):
     It equals the stem of the word's other forms, so a Counter adds them all up and keeps the first as its key.
     """
 
-    __slots__ = ("code", "digest", "specificity", "word")
+    __slots__ = ("code", "digest", "specificity", "spelling", "word")
     word: str
     digest: bytes
     """A four-byte hash of the stem, or of the word if the stem is empty. Punctuation has none."""
     code: int
     """The digest as a number."""
+    spelling: str
+    """The word in lower case."""
     specificity: float
+    """0 until `weigh` is called, as most rare words never come near to being a page's term."""
+
+    def weigh(self) -> float:
+        self.specificity = specificity(self.spelling)
+        return self.specificity
 
 
 class Lexicon(dict[str, tuple[Stem, ...]]):
@@ -44,7 +51,10 @@ class Lexicon(dict[str, tuple[Stem, ...]]):
 
     def __missing__(self, chunk: str) -> tuple[Stem, ...]:
         known = self._stems
-        stems = tuple([known[piece] if piece in known else self._learn(piece) for piece in [*pieces(chunk)] or [BREAK]])
+        if chunk[-1] in ",.;)?!" and len(chunk) > 2 and chunk.isascii() and chunk[:-1].isalpha():
+            stems = self[chunk[:-1]] + self["."]  # The commonest kind of new chunk, and its word is often known.
+        else:
+            stems = tuple([known[one] if one in known else self._learn(one) for one in [*pieces(chunk)] or [BREAK]])
         if len(chunk) <= LONGEST_WORD:
             self[chunk] = stems
         return stems
@@ -52,10 +62,10 @@ class Lexicon(dict[str, tuple[Stem, ...]]):
     def _learn(self, piece: Piece) -> Stem:
         shown, word = piece
         stem = Stem("" if self._other and is_stop_word(word, self._other) else stem_of(word, self._language))
-        stem.word = shown
+        stem.word, stem.spelling = piece
         stem.digest = blake2b((stem or shown).encode(), digest_size=4).digest() if shown else b""
         stem.code = int.from_bytes(stem.digest, "little")
-        stem.specificity = specificity(word) if stem and self._language == "en" else 1
+        stem.specificity = 0 if self._language == "en" else 1
         if len(shown) <= LONGEST_WORD:
             self._stems[piece] = stem
         return stem

@@ -35,11 +35,11 @@ def terms(stems: Counter[Stem], pairs: Counter[tuple[Stem, Stem]]) -> tuple[byte
         if count > _MOST_COUNTED:
             count = _MOST_COUNTED
         if isinstance(term, Stem):
-            scored.append((_DAMPED[count] * term.specificity, term.code % PAIR, count, term.word))
+            scored.append((_DAMPED[count] * (term.specificity or term.weigh()), term.code % PAIR, count, term.word))
         elif term[0] != term[1]:
             first, second = term
             code = (first.code * _ODD + second.code) % PAIR + PAIR
-            specificity = min(first.specificity, second.specificity)
+            specificity = min(first.specificity or first.weigh(), second.specificity or second.weigh())
             scored.append((_DAMPED[count] * specificity, code, count, f"{first.word} {second.word}"))
     if not scored:
         return b"", b"", []

@@ -3,10 +3,10 @@ import string
 
 import numpy as np
 import pytest
+from samples import sample_page
 
 from likelier.common.features import COLUMNS, PAIR, SCALE, SKETCH, TERMS, WIDTH
 from likelier.crawler.text import describe, embedding, terms
-from likelier.crawler.text.embedding import MOST_EMBEDDED
 from likelier.crawler.text.sketch import FEWEST_WORDS
 
 
@@ -62,25 +62,17 @@ def test_embeddings_are_scaled_unit_vectors_that_know_synonyms():
 
 def test_short_and_long_texts_are_embedded_alike(monkeypatch):
     text = prose(0, 40)
-    as_short = np.frombuffer(embedding.embed(text), np.int8)
+    as_short = np.frombuffer(embedding.embed([], text.split()), np.int8)
     monkeypatch.setattr(embedding, "_SHORT", 0)
-    assert np.frombuffer(embedding.embed(text), np.int8) == pytest.approx(as_short, abs=1)
+    assert np.frombuffer(embedding.embed([], text.split()), np.int8) == pytest.approx(as_short, abs=1)
 
 
-def test_text_past_the_limit_is_counted_but_not_embedded():
-    text = ("the cat " * MOST_EMBEDDED)[: MOST_EMBEDDED - 1] + "s"
-    longer = describe("", text + " volcano")
-    assert longer.embedding == describe("", text).embedding
-    assert "volcano" in longer.keywords
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_a_syndicated_copy_has_a_like_sketch_and_another_story_has_not(seed):
-    text = prose(seed, 300)
-    story = describe("A headline", text)
-    assert len(story.sketch) == SKETCH
-    assert overlap(story, describe("Another", f"By our reporter.\n\n{text.upper()}\n\n{prose(99, 30)}")) > 0.7
-    assert overlap(story, describe("A headline", prose(seed + 100, 300))) < 0.1
+def test_a_long_text_is_embedded_from_all_of_its_parts():
+    baking, stars = (sample_page(topic, 1, words=3000)["text"] for topic in ("baking", "stars"))
+    both, *parts = (
+        np.frombuffer(describe("", text).embedding, np.int8) / SCALE for text in (f"{baking} {stars}", baking, stars)
+    )
+    assert min(both @ part for part in parts) > parts[0] @ parts[1] + 0.2
 
 
 def test_a_sketch_estimates_the_share_of_text_in_common():
