@@ -127,7 +127,7 @@ def site(folder, count):
         body = "".join(f"<p>{html.escape(sentence)}.</p>" for sentence in page["text"].split(". "))
         markup = f'<!doctype html><meta charset="utf-8"><title>{title}</title><article><h1>{title}</h1>{body}</article>'
         (built / f"page{number}.html").write_text(markup, encoding="utf-8")
-    serve = [sys.executable, "-u", "-m", "http.server", "0", "-b", "127.0.0.1", "-p", "HTTP/1.1", "-d", built]
+    serve = [sys.executable, "-u", "-m", "http.server", "0", "-b", "127.0.0.1", "-d", built]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             origin = f"http://127.0.0.1:{server.stdout.readline().split(' port ')[1].split()[0]}"
