@@ -18,8 +18,9 @@ from .packages import folder_of
 NO_EMBEDDING = bytes(WIDTH)
 
 MOST_EMBEDDED = 500
-"""Of a longer text, at most this many words are taken at even steps. They point the same way, at far less cost."""
+"""Of a longer text, this many words are taken from all over it. They point the same way, at far less cost."""
 
+_RUN = 20
 _MOST_CHARACTERS = 20_000
 _SHORT = 400
 _GREATEST_NORM = 20
@@ -33,7 +34,10 @@ def specificity(word: str) -> float:
 
 def embed(title: list[str], words: list[str]) -> bytes:
     """The direction of the rows of a page's tokens, summed with damped counts. The title counts twice."""
-    text = " ".join(title * 2 + words[:: -(-len(words) // MOST_EMBEDDED) or 1])
+    if len(words) > MOST_EMBEDDED:  # In runs, since single steps could keep to one column of a table.
+        starts = (run * len(words) * _RUN // MOST_EMBEDDED for run in range(MOST_EMBEDDED // _RUN))
+        words = [word for start in starts for word in words[start : start + _RUN]]
+    text = " ".join(title * 2 + words)
     if not text:
         return NO_EMBEDDING
     encoding = _encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode())
