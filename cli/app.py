@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import importlib
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -30,10 +32,22 @@ profile_option = _shared_option("--profile", "NAME", "The profile to use. [defau
 
 def open_library() -> Library:
     """The library that the command line names. It is closed when the command ends."""
+    _import_sqlite_utils_alone()
     from ..service import Library
 
     context = click.get_current_context()
     return context.with_resource(Library(context.meta.get("likelier.db")))
+
+
+def _import_sqlite_utils_alone() -> None:
+    """It loads NumPy and pandas, if they are installed, to know their types. That takes longer than most commands."""
+    absent = [name for name in ("numpy", "pandas") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(absent, cast(Any, None)))
+    try:
+        importlib.import_module("sqlite_utils")
+    finally:
+        for name in absent:
+            del sys.modules[name]
 
 
 def profile_name() -> str:

@@ -68,4 +68,15 @@ def test_simple_commands_leave_heavy_libraries_alone(stocked, arguments):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"sklearn", "nltk", "scipy", "flask", "requests", "rich", "bs4", "selectolax", "distributed"}
+    assert not loaded & {
+        "numpy._core",
+        "sklearn",
+        "nltk",
+        "scipy",
+        "flask",
+        "requests",
+        "rich",
+        "bs4",
+        "selectolax",
+        "distributed",
+    }
