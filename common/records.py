@@ -96,3 +96,4 @@ class Standing:
     stars: int | None = None
     saved: bool = False
     hidden: bool = False
+    imported: bool = False

@@ -21,12 +21,15 @@ class Profile:
         self.id = profile_id
         self.name = name
 
-    def rate(self, page: PageRef, stars: int) -> None:
-        """Give a page 1 to 5 stars, in place of any earlier rating. It is on disk when this returns."""
+    def rate(self, page: PageRef, stars: int, *, imported: bool = False) -> None:
+        """Give a page 1 to 5 stars, in place of any earlier rating. It is on disk when this returns.
+
+        With `imported` it counts as inferred from a bookmark, which is how one of those is put back.
+        """
         check_stars(stars)
         db = self._context.db
         with db.write():
-            ratings.put(db, self.id, self._context.page_id(page), stars, self._context.now())
+            ratings.put(db, self.id, self._context.page_id(page), stars, self._context.now(), imported=imported)
             self.end_profiling_if_ready()
 
     def end_profiling_if_ready(self) -> None:

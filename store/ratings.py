@@ -59,9 +59,8 @@ def marked(db: Database, profile: int, mark: Mark, limit: int = -1, offset: int 
 def standings(db: Database, profile: int, pages: Iterable[int]) -> dict[int, Standing]:
     has_mark = "EXISTS (SELECT 1 FROM marks WHERE profile_id = :profile AND mark = '{}' AND page_id = value)"
     rows = db.rows(
-        f"""SELECT value, (SELECT stars FROM ratings WHERE profile_id = :profile AND page_id = value),
-                   {has_mark.format("saved")}, {has_mark.format("hidden")}
-            FROM json_each(:pages)""",
+        f"""SELECT value, stars, {has_mark.format("saved")}, {has_mark.format("hidden")}, imported
+            FROM json_each(:pages) LEFT JOIN ratings ON profile_id = :profile AND page_id = value""",
         {"profile": profile, "pages": json.dumps(list(pages))},
     )
-    return {page: Standing(stars, bool(saved), bool(hidden)) for page, stars, saved, hidden in rows}
+    return {page: Standing(stars, *map(bool, flags)) for page, stars, *flags in rows}
