@@ -147,7 +147,10 @@ def _settle_rivals(db: Database, import_id: int) -> None:
 
 
 def hide(db: Database, import_id: int) -> int:
-    """Take back the import's pages, but for those that are rated or saved, or that a source has since found."""
+    """Take back the import's pages, but for those that are rated or saved, or that a source has since found.
+
+    A page that stays for another import's rating passes to that import.
+    """
     hidden, hidden_pages = 0, f"(SELECT id FROM pages WHERE holder = -:id AND id IN {_ITS_PAGES})"
     with _slices(db, import_id) as slices:
         for names in slices:
@@ -161,6 +164,12 @@ def hide(db: Database, import_id: int) -> int:
             ).rowcount
             for table, column in (("addresses", "page_id"), ("visits", "bookmark"), ("marks", "page_id")):
                 db.execute(f"DELETE FROM {table} WHERE {column} IN {hidden_pages}", names)
+    db.execute(
+        """INSERT OR IGNORE INTO import_pages SELECT theirs.import_id, ours.page_id, holder, NULL
+           FROM import_ratings AS theirs CROSS JOIN ratings ON ratings.id = rating_id
+           CROSS JOIN import_pages AS ours ON ours.import_id = ? AND ours.page_id = ratings.page_id""",
+        [import_id],
+    )
     db.execute("UPDATE imports SET done = 0 WHERE id = ?", [import_id])
     return hidden
 

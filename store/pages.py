@@ -182,14 +182,15 @@ def move(db: Database, page_id: int, url: str) -> None:
 def merge(db: Database, page_id: int, *, into: int) -> None:
     """Replace a page by another, which takes its keys, ratings and marks.
 
-    Where a profile rated both, a rating by hand beats an imported one, and then the later one wins.
+    Where a profile rated both, a rating by hand beats an imported one, a star beats a saving, and then the later wins.
     """
     pair = {"old": page_id, "new": into}
     for statement in (
         """DELETE FROM ratings WHERE page_id IN (:old, :new) AND EXISTS (
                SELECT 1 FROM ratings AS better
                WHERE better.page_id IN (:old, :new) AND better.profile_id = ratings.profile_id
-               AND (-better.imported, better.id) > (-ratings.imported, ratings.id))""",
+               AND (-better.imported, better.imported * better.stars, better.id)
+                   > (-ratings.imported, ratings.imported * ratings.stars, ratings.id))""",
         "UPDATE ratings SET page_id = :new WHERE page_id = :old",
         "UPDATE OR REPLACE marks SET page_id = :new WHERE page_id = :old",
         "UPDATE addresses SET page_id = :new WHERE page_id = :old",

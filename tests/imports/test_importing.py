@@ -6,6 +6,7 @@ from samples import run, sample_page, sample_pages, store_pages, topic_of
 
 from likelier.common.errors import Forbidden, NotFound
 from likelier.service import describing, publishing
+from likelier.store import pages
 
 SAVED = f"URL,Title,Selection,Folder\n{A},Custard,,Unread\n"
 STARRED = f"URL,Title,Selection,Folder\n{A},Custard,,Starred\n"
@@ -50,10 +51,10 @@ def test_pages_are_recommendable_at_once_and_are_not_likes(library):
         {"url": "http://www.a.example/3/?utm_source=x", "text": "The same page"},
     ]
     assert counts(import_pages(library, records)) == (3, 1, 0)
-    pages = list(library.pages.table(text=True))
-    assert [page.title for page in pages] == ["", "From markup", "Given"]
-    assert [page.text for page in pages] == ["Hi", *["The crust of a rye loaf."] * 2]
-    assert pages[0].to_json()["published"] == "2020-01-03T08:00:00Z"
+    stored = list(library.pages.table(text=True))
+    assert [page.title for page in stored] == ["", "From markup", "Given"]
+    assert [page.text for page in stored] == ["Hi", *["The crust of a rye loaf."] * 2]
+    assert stored[0].to_json()["published"] == "2020-01-03T08:00:00Z"
     assert library.pages.count() == 3
     assert ratings_of(library) == []
 
@@ -186,3 +187,29 @@ def test_the_command(library, tmp_path):
     assert [past["name"] for past in invoke_json(library, "imports")] == ["any name"]
     refused = run(library.path, "import", file, "--profile", "nobody")
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
+
+
+def test_a_page_that_two_imports_share_goes_with_the_last_of_them(library):
+    library.profiles.add("work")
+    reports = [add(library, SAVED), add(library, STARRED), add(library, SAVED, profile="work")]
+    assert [library.imports.undo(report.id).pages for report in reports] == [0, 0, 1]
+    assert library.pages.search("custard") == []
+
+
+def test_a_star_outlives_a_later_saving_when_their_pages_prove_to_be_one(library):
+    add(library, STARRED)
+    add(library, B)
+    db = library._context.db
+    with db.write():
+        pages.merge(db, library.pages.get(B).id, into=library.pages.get(A).id)
+    assert ratings_of(library) == [(A, 5, True)]
+
+
+def test_an_imported_rating_can_be_put_back(library):
+    add(library, SAVED)
+    profile, page = library.profile(), library.pages.get(A)
+    before = profile.standings([page])
+    profile.rate(A, 4)
+    assert profile.standings([page]) != before
+    profile.rate(A, 4, imported=True)
+    assert profile.standings([page]) == before
