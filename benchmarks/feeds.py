@@ -72,9 +72,10 @@ def refresh(db, port):
     print(f"feedparser, one after another: {10 * (time.perf_counter() - started):.0f} s")
 
 
-def memory(db, port):
+def memory(db, port, pages):
     likelier(db, "add", f"http://127.0.0.1:{port}/p/0", *EVERYTHING)
     run = likelier(db, "crawl")
+    assert run.output["added"] == pages, run.output
     print(f"{run.output['added']:,} pages in {run.seconds:.0f} s. Peak MB in each tenth of that time:")
     for column, name in enumerate(["coordinator", "largest worker"]):
         sizes = [sample[column] for sample in run.memory]
@@ -94,7 +95,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, running(*server):
         wait_for(port)
         refresh(Path(folder, "feeds.db"), port)
-        return memory(Path(folder, "site.db"), port) if options.pages else None
+        return memory(Path(folder, "site.db"), port, options.pages) if options.pages else None
 
 
 if __name__ == "__main__":

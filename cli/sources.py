@@ -85,7 +85,7 @@ def _in_words(summary: Summary) -> str:
         parts.append(f"{summary.problems:,} not read (see `likelier sources problems`)")
     if summary.postponed:
         parts.append(f"{summary.postponed:,} left for a later crawl")
-    return f"Checked {_count(summary.checked, 'source')}: {', '.join(parts)}."
+    return f"Checked {_count(summary.checked, 'source') if summary.checked else 'bookmarks'}: {', '.join(parts)}."
 
 
 def _why_idle(library: Library) -> str:

@@ -68,6 +68,9 @@ class Recorder:
             yield
             if frontier.get(self._db, visit.id) is None:
                 return None
+        is_first = visit.is_new_page or (visit.role == "root" and visit.digest is None)
+        if is_first and (kept or outcome.links):
+            sources.update(self._db, source, spent=source.spent + 1)
         if news:
             checks.found_news(self._db, source, now)
         if visit.role == "root":
@@ -85,9 +88,6 @@ class Recorder:
             identity.lose(db, visit)
         if kept and source.predetermined:
             predetermined.move(db, [kept.page_id], Predetermined.NAMED)
-        is_first = visit.is_new_page or (visit.role == "root" and visit.digest is None)
-        if is_first and (kept or outcome.links):
-            sources.update(db, source, spent=source.spent + 1)
         return kept
 
     def _discover(self, job: Job, outcome: Outcome, source: SourceRow, kept: Kept | None) -> Iterator[int]:
@@ -127,7 +127,10 @@ class Recorder:
             values |= _validators(visit, outcome) | {"entry": None}
             values["recheck_at"] = self._recheck_at(visit, outcome, now, changed=changed)
         frontier.update(self._db, visit.id, **values)
-        self.counts.update(["fetched", kept.status if kept else "none"] + ["problems"] * bool(is_notable and not kept))
+        self.counts.update(
+            ["fetched", kept.status if kept else "none"]
+            + ["problems"] * bool(is_notable and not kept and visit.source_id)
+        )
 
     def _recheck_at(self, visit: Visit, outcome: Outcome, now: int, *, changed: bool) -> int | None:
         if visit.role not in ("page", "sitemap"):

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..common.errors import BadInput, LikelierError
 from .fetching import disconnect, fetch
@@ -91,18 +91,30 @@ class Local(Runner):
         disconnect()
 
 
+async def _greet(address: str) -> None:
+    """A Dask client that fails to connect hangs when it is collected, so the address is tried without one first."""
+    from distributed import Security, rpc
+
+    security = Security().get_connection_args("client")
+    async with rpc(address, timeout=CLUSTER_CONNECT_SECONDS, connection_args=security) as scheduler:
+        await scheduler.identity()
+
+
 class Cluster(Runner):
     """A Dask scheduler, which runs a lost worker's tasks again elsewhere."""
 
     def __init__(self, address: str) -> None:
+        import asyncio
+
         try:
             from distributed import Client
         except ImportError:
             raise BadInput("Crawling on a cluster needs Dask: pip install 'likelier[cluster]'") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
+            asyncio.run(asyncio.wait_for(_greet(address), CLUSTER_CONNECT_SECONDS))
             self._client = Client(address, timeout=CLUSTER_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError):
+        except Exception:
             raise BadInput(f"No Dask scheduler answers at {address[:200]!r}") from None
         self._executor: Executor = self._client.get_executor(pure=False)
         self._staffed_at = time.monotonic()
@@ -119,12 +131,12 @@ class Cluster(Runner):
     def check(self) -> None:
         if self._client.status != "running":
             raise LikelierError("The connection to the Dask scheduler was lost; finished work is kept")
-        if threads := sum(self._client.nthreads().values()):  # pyright: ignore[reportAttributeAccessIssue]
+        threads: Any = self._client.nthreads()
+        if threads:
             self._staffed_at = time.monotonic()
         elif time.monotonic() - self._staffed_at > CLUSTER_EMPTY_SECONDS:
             raise LikelierError("The Dask cluster has no workers; finished work is kept")
-        self.cores = max(threads, 1)
-        self.capacity = 4 * self.cores
+        self.cores, self.capacity = max(len(threads), 1), 4 * max(sum(threads.values()), 1)
 
     def close(self) -> None:
         self._client.close()

@@ -15,7 +15,8 @@ import pytest
 from loopback import article, rss
 from samples import command
 
-from likelier.crawler import runners
+from likelier.common.errors import BadInput
+from likelier.crawler import checks, run, runners
 from likelier.crawler.workers import WorkerDied, Workers
 
 PAGES = 60
@@ -99,6 +100,19 @@ def test_a_stopped_crawl_leaves_no_worker_and_is_resumed_at_once(site, library, 
     assert stored(library) == tree
 
 
+def test_a_page_that_was_half_recorded_counts_once_against_the_limit(site, library, tree, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    library.sources.add(site.url("/0"), max_pages=5)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(run, "TRANSACTION_SECONDS", 0)
+        patch.setattr(checks, "conclude", interrupt)
+        library.sources.crawl()
+    library.sources.crawl()
+    assert len(stored(library)) == 5
+
+
 def test_a_second_crawl_waits_for_the_first_and_fetches_nothing_twice(site, library, tree):
     gate = Gate(site, "/20")
     first = threading.Thread(target=library.sources.crawl)
@@ -137,6 +151,12 @@ def dask_cluster(workers):
             for process in processes:
                 process.kill()
                 process.wait()
+
+
+def test_a_wrong_cluster_address_is_one_line(library, tree):
+    pytest.importorskip("distributed")
+    with pytest.raises(BadInput, match="No Dask scheduler"):
+        library.sources.crawl(cluster="nonsense://x")
 
 
 def test_a_cluster_gives_the_same_pages_though_a_worker_is_killed(site, serve, library, tree):
