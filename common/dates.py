@@ -38,21 +38,26 @@ def parse_date(text: str) -> int | None:
     if digits := _EPOCH_DIGITS.fullmatch(text):
         return int(digits[1])
     try:
-        moment = _rfc_822(text) or _iso_8601(text) or _any_spelling(text)
-        if moment is None:
+        when = _rfc_822(text) or _iso_8601(text) or _any_spelling(text)
+        if when is None:
             return None
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        when = when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)
     except (ValueError, ArithmeticError):
         return None
     # Programs write the year 1 for "no date".
-    return (moment - _EPOCH) // timedelta(seconds=1) if moment.year > 1000 else None
+    return (when - _EPOCH) // timedelta(seconds=1) if when.year > 1000 else None
 
 
-def iso(epoch: int | None) -> str | None:
-    """Spell an instant in ISO 8601, in UTC."""
-    if epoch is None:
+def moment(epoch: float) -> datetime:
+    """The instant in UTC. Unlike `datetime.fromtimestamp` on Windows, this reaches back before 1970."""
+    return _EPOCH + timedelta(seconds=epoch)
+
+
+def iso(when: datetime | float | None) -> str | None:
+    """Spell an instant in ISO 8601. A `datetime` must be in UTC."""
+    if when is None:
         return None
-    return (_EPOCH + timedelta(seconds=epoch)).isoformat(timespec="seconds").replace("+00:00", "Z")
+    return (when if isinstance(when, datetime) else moment(when)).isoformat().replace("+00:00", "Z")
 
 
 def _zone_seconds(name: str | None, offset: int | None = None) -> int:

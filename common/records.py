@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Any, Literal
 
+from .dates import iso
 from .features import Features
 
 OWNER = 1
@@ -71,7 +72,7 @@ class Page:
             "title": self.title,
             "site": self.site,
             "language": self.language,
-            "published": self.published and self.published.isoformat().replace("+00:00", "Z"),
+            "published": iso(self.published),
             "minutes": self.minutes,
             "keywords": self.keywords,
             "words": self.words,

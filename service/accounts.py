@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ..common.dates import iso
+from ..common.dates import iso, moment
 from ..common.errors import BadInput, Forbidden, NotFound, StoreError, TooLarge
 from ..common.records import OWNER
 from ..store import accounts
 from ..store.accounts import Kind
-from ..store.page_queries import moment
 from .context import Context
 
 MIN_PASSWORD_LENGTH = 8
@@ -50,8 +49,7 @@ class Token:
     used: datetime | None
 
     def to_json(self) -> dict[str, Any]:
-        created, used = (when and iso(int(when.timestamp())) for when in (self.created, self.used))
-        return {"name": self.name, "created": created, "used": used}
+        return {"name": self.name, "created": iso(self.created), "used": iso(self.used)}
 
 
 class Accounts:

@@ -3,13 +3,13 @@
 import math
 import unicodedata
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property, partial
 from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
 
+from ..common.dates import iso, moment
 from ..common.errors import BadInput, TooLarge
 from ..common.tables import Row, Sheet, decode, read_table
 from ..recommender.orders import Column, Labels, Numbers, Sets
@@ -174,7 +174,7 @@ def _shown_number(value: float, text: str) -> object:
 
 def _shown_date(value: float, text: str) -> str:
     try:
-        moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=value)
+        when = moment(value)
     except OverflowError:
         return text
-    return moment.isoformat().replace("+00:00", "Z") if ":" in text else moment.date().isoformat()
+    return str(iso(when)) if ":" in text else when.date().isoformat()

@@ -9,12 +9,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
-from ..common.dates import iso
+from ..common.dates import iso, moment
 from ..common.errors import BadInput, NotFound, StoreError
 from ..profile.formats.entries import Skip, title_of
 from ..profile.formats.streams import MAX_FILE_BYTES, Meter
 from ..store import imports
-from ..store.page_queries import moment
 from .context import Context
 from .profiles import DEFAULT, Profiles
 
@@ -60,7 +59,7 @@ class PastImport:
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in self.__slots__}
-        return fields | {"imported_at": iso(int(self.imported_at.timestamp()))}
+        return fields | {"imported_at": iso(self.imported_at)}
 
 
 @dataclass(frozen=True, slots=True)

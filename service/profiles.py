@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..common.dates import moment
 from ..common.errors import BadInput, NotFound
 from ..common.records import Page, Settings, Standing
 from ..profile.choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
@@ -52,9 +53,7 @@ class Profile:
         with db.read():
             rows = ratings.latest(db, self.id, limit, offset)
             pages = page_queries.by_id(db, [row[0] for row in rows])
-        return [
-            Rating(pages[page], stars, bool(imported), page_queries.moment(at)) for page, stars, imported, at in rows
-        ]
+        return [Rating(pages[page], stars, bool(imported), moment(at)) for page, stars, imported, at in rows]
 
     def count_by_stars(self) -> dict[int, int]:
         return ratings.count_by_stars(self._context.db, self.id)

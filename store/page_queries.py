@@ -2,19 +2,14 @@
 
 import json
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from ..common.dates import moment
 from ..common.records import Page
 from .database import Database
 
-_EPOCH = datetime.fromtimestamp(0, UTC)
 _COLUMNS = "pages.id, url, title, site, language, published, first_seen, minutes, keywords, words, excerpt"
 _TEXT = "(SELECT text FROM texts WHERE page_id = pages.id)"
-
-
-def moment(seconds: int) -> datetime:
-    return _EPOCH + timedelta(seconds=seconds)
 
 
 def _page(row: Any) -> Page:
