@@ -1,5 +1,5 @@
 import pytest
-from samples import sample_page
+from samples import sample_page, store_pages
 
 TODAY = "/?order=FO(minutes > 1)"
 ON_A_DESK = (TODAY, "/search?q=bread", "/profile", "/sources", "/transfer")
@@ -18,3 +18,15 @@ def test_pages_pass_axe_and_fit_the_screen(open_tab, reader, stocked, audit, wid
     for path in paths:
         tab.goto(path)
         audit(tab)
+
+
+def test_a_rated_source_keeps_room_for_its_name_on_a_phone(open_tab, library):
+    (source, _), *_ = library.sources.add("https://example.org/")
+    store_pages(library, [sample_page("baking", 0)])
+    with library._context.db.write():
+        library._context.db.execute("UPDATE pages SET source_id = ?", [source.id])
+    library.profile().rate(sample_page("baking", 0)["url"], 5)
+    tab = open_tab(viewport={"width": 390, "height": 800})
+    tab.goto("/sources")
+    assert "Liked 1 of 1" in tab.locator(".source").inner_text()
+    assert tab.locator(".source h2").bounding_box()["width"] > 200
