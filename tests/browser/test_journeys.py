@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from loopback import Site, article, page
 from playwright.sync_api import expect
 from samples import TOPICS, sample_page, store_pages, topic_of
@@ -206,3 +207,16 @@ def test_rating_and_undoing_without_scripts(open_tab, reader):
     press(tab, "Undo")
     expect(tab.get_by_text("Rating removed")).to_be_visible()
     assert reader.count_by_stars() == {5: 3}
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_undo_puts_an_imported_rating_back_as_imported(open_tab, stocked, scripts):
+    profile, url = stocked.profile(), sample_page("baking", 0)["url"]
+    profile.rate(url, 4, imported=True)
+    tab = open_tab(java_script_enabled=scripts)
+    tab.goto(f"/read/{stocked.pages.get(url).id}")
+    press(tab, "Rate 1 star")
+    expect(tab.get_by_text("Rated 1 star")).to_be_visible()
+    press(tab, "Undo")
+    expect(tab.get_by_text("Rated 4 stars. 2 likes to go.")).to_be_visible()
+    assert [(rating.stars, rating.imported) for rating in profile.ratings()] == [(4, True)]

@@ -161,3 +161,10 @@ def test_the_reading_view_tells_subheads_and_code_from_prose(visitor, library):
     blocks = visitor.open("/read/1").html.select(".prose > *")
     assert [block.text for block in blocks] == paragraphs[1:]
     assert [block["class"][0] for block in blocks] == ["text", "subhead", "text", "text", "text", "text", "code"]
+
+
+def test_a_new_profile_that_rates_in_search_hears_when_its_list_is_ready(visitor, stocked):
+    visitor.open("/search?q=bread")
+    for number, news in enumerate(("2 likes to go.", "1 like to go.", "Your list is ready.", "")):
+        visitor.press("Rate 5 stars", within=visitor.cards[number])
+        assert visitor.html.select_one("form.toast span").text == f"Rated 5 stars. {news}".strip()

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from ...common.records import Page, Standing
 from ...service import BadInput, LikelierError, NotFound
+from ...service.profiles import Profile
 from ...service.results import Item, Result
 from ..failures import status_of
 from . import forms
@@ -81,7 +82,8 @@ def standings() -> ResponseReturnValue:
 def set_standing() -> ResponseReturnValue:
     if request.accept_mimetypes.best == "application/json":
         try:
-            return jsonify(message=_change()[0])
+            message, undo = _change()
+            return jsonify(message=message, imported=undo["imported"])
         except LikelierError as error:
             return jsonify(message=str(error)), status_of(error)
     message, undo = _change()
@@ -92,7 +94,8 @@ def set_standing() -> ResponseReturnValue:
 def _change() -> tuple[str, dict[str, Any]]:
     """What was done, and the form that undoes it."""
     profile, page = current_profile(), library().pages.get(forms.whole("page"))
-    before = _values(profile.standings([page]).get(page.id) or Standing())
+    standing = profile.standings([page]).get(page.id) or Standing()
+    before = _values(standing)
     name = next((name for name in before if name in request.values), None)
     if name is None:
         raise BadInput("Say what to change: stars, saved or hidden")
@@ -101,12 +104,23 @@ def _change() -> tuple[str, dict[str, Any]]:
         profile.mark(page.id, name, bool(value))
         message = _MARKS[name][bool(value)]
     elif value:
-        profile.rate(page.id, value)
-        message = f"Rated {counted(value, 'star')}."
+        message = _rate(profile, page, value)
     else:
         profile.unrate(page.id)
         message = "Rating removed."
-    return message, {"page": page.id, "profile": profile.name, "name": name, "value": before[name]}
+    undo = {"page": page.id, "profile": profile.name, "name": name, "value": before[name]}
+    return message, undo | {"imported": standing.imported}
+
+
+def _rate(profile: Profile, page: Page, stars: int) -> str:
+    """A new profile hears of its progress here too, since it may be rating in Search or the reading view."""
+    needed = profile.likes_needed()
+    profile.rate(page.id, stars, imported=forms.ticked("imported"))
+    message = f"Rated {counted(stars, 'star')}."
+    if not needed:
+        return message
+    left = profile.likes_needed()
+    return f"{message} {counted(left, 'like')} to go." if left else f"{message} Your list is ready."
 
 
 def _asked_stars() -> int:

@@ -28,27 +28,28 @@ function show(form, name, value) {
   }
 }
 
-async function post(form, name, value) {
+async function post(form, name, value, imported) {
   const body = new URLSearchParams(new FormData(form));
   body.set(name, value);
+  if (imported) body.set("imported", "1");
   const options = { method: "POST", body, headers: { Accept: "application/json" }, keepalive: true };
   const response = await fetch(form.action, options).catch(() => {
     throw new Error("Likelier cannot be reached. Try again when it is running.");
   });
   const answer = await response.json().catch(() => null);
   if (!response.ok || !answer) throw new Error(answer?.message ?? "Reload the page and try again.");
-  return answer.message;
+  return answer;
 }
 
-function change(form, name, value, { undoable }) {
+function change(form, name, value, { undoable = false, imported = false }) {
   const before = shown(form, name);
   show(form, name, value);
   // One at a time, so that the last click is also the last to be stored.
   sending = sending.then(async () => {
     try {
-      const message = await post(form, name, value);
-      if (undoable) undos.push([form, name, before]);
-      say(message, { undoable });
+      const answer = await post(form, name, value, imported);
+      if (undoable) undos.push([form, name, before, { imported: answer.imported }]);
+      say(answer.message, { undoable });
       form.dispatchEvent(new CustomEvent("standing", { bubbles: true, detail: name }));
     } catch (error) {
       show(form, name, before);
@@ -65,7 +66,7 @@ document.addEventListener("submit", (event) => {
 
 undoButton.addEventListener("click", async () => {
   await sending;
-  if (undos.length) change(...undos.pop(), { undoable: false });
+  if (undos.length) change(...undos.pop());
   else say("Nothing to undo.");
 });
 
