@@ -47,9 +47,16 @@ def _show(listed: Iterable[Page]) -> bool:
     """Print the pages, and say whether there were any."""
     shown = False
     for page in listed:
-        keywords = ", ".join(f"{word} {count}" for word, count in zip(page.words, page.keywords.values(), strict=True))
-        say(page.title or "(no title)", f"  {page.url}", f"  {keywords}")
+        say(page.title or "(no title)", f"  {page.url}", f"  {_keywords(page)}")
         if page.text:
             say("", *(f"  {line}".rstrip() for line in page.text.splitlines()), "")
         shown = True
     return shown
+
+
+def _keywords(page: Page) -> str:
+    """Each word once: in Japanese, several pairs of characters stand for the same word."""
+    counts: dict[str, int] = {}
+    for word, count in zip(page.words, page.keywords.values(), strict=True):
+        counts[word] = min(count, counts.get(word, count))  # The commoner pairs are in other words too.
+    return ", ".join(f"{word} {counts[word]}" for word in sorted(counts, key=lambda word: -counts[word]))
