@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -39,7 +40,7 @@ def export(library: Library, words: tuple[str, ...], output: str | None) -> None
     if len(names) > 1 or (names and not kind and Path(names[0]).name == names[0] and names[0].isalpha()):
         raise click.UsageError(f"Give {', '.join(_KINDS[:2])} or {_KINDS[2]}, and then at most one file")
     file = Path(names[0]) if names else None
-    kind = kind or (file and _KIND_BY_SUFFIX.get(file.suffix.lower())) or "everything"
+    kind = kind or (file and _KIND_BY_SUFFIX.get(Path(file.name.lower().removesuffix(".gz")).suffix)) or "everything"
     if not file and kind == "everything" and sys.stdout.isatty():
         file = Path(_dated(".jsonl.gz"))
     with _opened(library, file) as out:
@@ -70,14 +71,17 @@ def _dated(suffix: str) -> str:
 
 
 @click.command()
-@click.argument("path", type=click.Path(path_type=Path), default=Path())
+@click.argument("path", type=click.Path(), default=".")
 @with_library
-def backup(library: Library, path: Path) -> None:
+def backup(library: Library, path: str) -> None:
     """Copy the whole library, safely even while it is in use.
 
     PATH is a file, or a folder to put a dated file in. To restore, use the copy as the library.
     """
-    file = path / _dated(".db") if path.is_dir() else path
+    # A folder that is yet to be made must not become one file, which each night's backup would replace.
+    if path.endswith(("/", os.sep)):
+        Path(path).mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = Path(path, _dated(".db")) if Path(path).is_dir() else Path(path)
     library.exports.backup(file)
     say(f"Wrote {file}")
 
