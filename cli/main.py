@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every mistake into one line."""
 
+import difflib
 import importlib
 import os
 import signal
@@ -48,7 +49,11 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            return None
+            if ctx.resilient_parsing:
+                return None
+            close = difflib.get_close_matches(cmd_name, COMMANDS, n=1, cutoff=0.7)
+            hint = f"did you mean {close[0]}?" if close else "`likelier --help` lists them"
+            ctx.fail(f"No such command {cmd_name!r}; {hint}")
         module, name = COMMANDS[cmd_name].split(".")
         return getattr(importlib.import_module(f".{module}", __package__), name)
 

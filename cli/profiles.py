@@ -80,5 +80,7 @@ def mute(profile: Profile, words: tuple[str, ...], sites: tuple[str, ...], undo:
             profile.mute(kind, value, not undo)
     if as_json:
         say_json([{"kind": kind, "value": value} for kind, value in profile.mutes()])
+    elif mutes := profile.mutes():
+        say_table(["Kind", "Muted"], mutes)
     else:
-        say_table(["Kind", "Muted"], profile.mutes())
+        say("Nothing is muted.")

@@ -48,6 +48,8 @@ def ratings(profile: Profile, limit: int, offset: int, as_json: bool) -> None:
     found = profile.ratings(limit=limit, offset=offset)
     if as_json:
         say_json([rating.to_json() for rating in found])
+    elif not found:
+        say("No ratings to show. Give one with: likelier rate URL STARS")
     else:
         rows = [(f"{one.stars}{' imported' * one.imported}", one.rated_at.date(), one.page.url) for one in found]
         say_table(["Stars", "Date", "Page"], rows)

@@ -1,5 +1,6 @@
 """The command line, run as a user runs it."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -75,7 +76,8 @@ def test_related_with_tweaks(stocked):
         (["recommend", "--scorer", "magic"], "no scorer"),
         (["recommend", "--order", "FO(minuts < 3)"], "did you mean minutes"),
         (["import", "missing.csv"], "missing.csv"),
-        (["recomend"], "No such command"),
+        (["recomend"], "did you mean recommend?"),
+        (["help"], "likelier --help"),
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_nothing(stocked, arguments, cause):
@@ -115,3 +117,19 @@ def test_the_demo_crawls_rates_and_recommends(tmp_path):
         sum(any(word in item["url"] for word in ("asyncio", "multiprocessing", "concurrent")) for item in items) >= 10
     )
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_japanese_word_is_shown_once(library):
+    text = "パッケージをインストールします。" * 9
+    store_pages(library, [{"url": "https://a.example/", "title": "手順", "text": text}])
+    assert run(library.path, "pages").stdout.count("パッケージ") == 1
+
+
+def test_a_backup_to_a_new_folder_is_a_dated_file_in_it(stocked, tmp_path):
+    assert run(stocked.path, "backup", f"{tmp_path / 'nightly'}/").returncode == 0
+    assert len(list((tmp_path / "nightly").glob("likelier-*.db"))) == 1
+
+
+def test_a_compressed_export_takes_its_kind_from_the_inner_suffix(stocked, tmp_path):
+    run(stocked.path, "export", tmp_path / "ratings.CSV.gz")
+    assert b"url,rating" in gzip.decompress((tmp_path / "ratings.CSV.gz").read_bytes())
