@@ -7,14 +7,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..common.errors import BadInput, StoreError
+from ..common.paths import expanded
 
-_LIBRARY_SUFFIXES = ("", "-wal", "-shm", "-journal")
+_LIBRARY_SUFFIXES = ("", "-wal", "-shm", "-journal", ".lock")
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str], library: Path, mode: int) -> Generator[Path]:
     """An empty file that takes the place of `path` once the block has ended well."""
-    given = Path(path).expanduser()
+    given = expanded(path)
     if given.exists() and not given.is_file():
         raise BadInput(f"{path} is not a regular file; give a file's name")
     target = given.resolve()

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from ..common.dates import iso, moment
 from ..common.errors import BadInput, NotFound, StoreError
+from ..common.paths import expanded
 from ..profile.formats.entries import Skip, title_of
 from ..profile.formats.streams import MAX_FILE_BYTES, Meter
 from ..store import imports
@@ -172,7 +173,7 @@ def _opened(file: str | os.PathLike[str] | IO[bytes]) -> Generator[IO[bytes]]:
         yield file
         return
     try:
-        stream = Path(file).expanduser().open("rb")
+        stream = expanded(file).open("rb")
     except OSError as error:
         raise BadInput(f"Cannot read {file}: {error.strerror}") from error
     with stream:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from ..common.paths import expanded
 from ..common.records import OWNER
 from ..store.database import Store
 from .context import Context, PageRef, Shared
@@ -34,7 +35,7 @@ class Library:
     """One library file, created on first use and acting as its owner. Threads may share it."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = Path(path or default_path()).expanduser().resolve()
+        self.path = expanded(path or default_path()).resolve()
         self._context = Context(Shared(Store(self.path)), OWNER)
 
     def as_account(self, account_id: int) -> Self:

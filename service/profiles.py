@@ -1,6 +1,7 @@
 """Profiles: what a person tells Likelier, and the lists that they get back."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
 from dataclasses import replace
 
 from ..common.dates import moment
@@ -9,6 +10,7 @@ from ..common.records import Page, Settings, Standing
 from ..profile.choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from ..profile.ratings import LIKES_NEEDED, check_stars, likes_in
 from ..store import page_queries, predetermined, profiles, ratings
+from ..store.database import Database
 from ..store.ratings import Mark
 from .context import Context, PageRef, check_window
 from .results import Evaluation, Rating, Result, Taste
@@ -22,14 +24,22 @@ class Profile:
         self.id = profile_id
         self.name = name
 
+    @contextmanager
+    def _changing(self) -> Generator[Database]:
+        """A transaction in which the profile still exists."""
+        db = self._context.db
+        with db.write():
+            if profiles.id_of(db, self._context.account, self.name) != self.id:
+                raise NotFound(f"The profile {self.name!r} has been removed")
+            yield db
+
     def rate(self, page: PageRef, stars: int, *, imported: bool = False) -> None:
         """Give a page 1 to 5 stars, in place of any earlier rating. It is on disk when this returns.
 
         With `imported` it counts as inferred from a bookmark, which is how one of those is put back.
         """
         check_stars(stars)
-        db = self._context.db
-        with db.write():
+        with self._changing() as db:
             ratings.put(db, self.id, self._context.page_id(page), stars, self._context.now(), imported=imported)
             self.end_profiling_if_ready()
 
@@ -41,8 +51,7 @@ class Profile:
                 predetermined.release_unused(db)
 
     def unrate(self, page: PageRef) -> None:
-        db = self._context.db
-        with db.write():
+        with self._changing() as db:
             ratings.remove(db, self.id, self._context.page_id(page))
             predetermined.release_unused(db)
 
@@ -69,8 +78,7 @@ class Profile:
         """Save or hide a page, or undo that. Neither teaches the scorer; a hidden page leaves the profile's lists."""
         if mark not in ("saved", "hidden"):
             raise BadInput(f"A page can be marked saved or hidden, not {mark!r}")
-        db = self._context.db
-        with db.write():
+        with self._changing() as db:
             ratings.set_mark(db, self.id, self._context.page_id(page), mark, on, self._context.now())
 
     def marked(self, mark: Mark, *, limit: int = 100, offset: int = 0) -> list[Page]:
@@ -90,8 +98,7 @@ class Profile:
     def mute(self, kind: str, value: str, on: bool = True) -> None:
         """Keep pages out of the lists by a `word` or phrase in them, or by their `site`; or stop doing so."""
         value = check_mute(kind, value)
-        db = self._context.db
-        with db.write():
+        with self._changing() as db:
             profiles.set_mute(db, self.id, kind, value, on)
             if len(self.mutes()) > MAX_MUTES:
                 raise BadInput(f"A profile may have at most {MAX_MUTES} mutes")
@@ -118,8 +125,7 @@ class Profile:
             "latest_three": latest_three,
             "phrase": None if phrase is None else check_phrase(phrase),
         }
-        db = self._context.db
-        with db.write():
+        with self._changing() as db:
             settings = replace(self.settings(), **{name: value for name, value in given.items() if value is not None})
             profiles.set_settings(db, self.id, settings)
         return settings

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..common.addresses import as_typed, key_of, parse
 from ..common.errors import BadInput
+from ..common.paths import expanded
 from ..common.records import OWNER, PUBLIC, NewPage
 from ..crawler import policy
 from ..profile.formats.entries import Item, Origin
@@ -56,7 +57,7 @@ def _gather(
 ) -> tuple[Context, list[int]]:
     """The library that holds all of the site's pages, and their ids there."""
     if "://" not in site:
-        path = Path(site).expanduser()
+        path = expanded(site)
         if path.is_dir():
             return scratch, [page for batch in site_pages.in_folder(path, left_out) for page in _put(scratch, batch)]
         if not path.exists():

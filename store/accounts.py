@@ -38,6 +38,7 @@ def set_password(db: Database, account: int, password_hash: str) -> None:
 
 def remove(db: Database, account: int) -> None:
     """The account's ratings go first, by cascade, which frees its private pages to be removed."""
+    db.execute("DELETE FROM imports WHERE account_id = ? AND done", [account])
     db.execute("UPDATE imports SET name = '' WHERE account_id = ?", [account])
     db.execute("DELETE FROM accounts WHERE id = ?", [account])
     pages.remove(db, db.column("SELECT id FROM pages WHERE holder = ?", [account]))

@@ -22,6 +22,10 @@ VERSION = 1
 Time = Annotated[int, Meta(gt=-(2**35), lt=2**37)]
 
 _START = re.compile(r'\s*\{\s*"likelier"\s*:\s*(\d{1,9})\s*\}')
+_OWN_FIELDS = (
+    ('"keys":', '"first_seen":', '"private":', '"predetermined":'),
+    ('"options":', '"allow_private":', '"paused":', '"public":'),
+)
 
 
 class SourceLine(Struct, tag="source"):
@@ -90,6 +94,9 @@ def starts(head: str) -> bool:
     match = _START.match(head)
     if match and int(match[1]) > VERSION:
         raise BadInput("The export was written by a newer release of Likelier; upgrade Likelier to import it")
+    # Read as mere JSON Lines, its bookmarks would become everyone's pages and its ratings would be left behind.
+    if not match and any(all(field in head for field in fields) for fields in _OWN_FIELDS):
+        raise BadInput("The export has lost its first line, or was reformatted; import it as Likelier wrote it")
     return bool(match)
 
 

@@ -102,6 +102,8 @@ def test_an_untrusted_file_cannot_allow_private_addresses(lived_in, other):
         (lambda data: data.replace(b'"profile":"work"', b'"profile":"wok"'), "unknown profile"),
         (lambda data: data.replace(b'"preference":""', b'"preference":"FO("'), "character"),
         (lambda data: data + data, "more follows"),
+        (lambda data: data.partition(b"\n")[2], "first line"),
+        (lambda data: b"[" + b",".join(data.splitlines()) + b"]", "first line"),
     ],
 )
 def test_a_damaged_export_restores_nothing(lived_in, other, spoil, cause):
@@ -165,9 +167,18 @@ def test_a_backup_is_one_state_of_the_library(lived_in, tmp_path):
             lived_in.exports.backup(path)
 
 
+def test_a_name_may_start_with_a_tilde(library, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~links.txt").write_text(A, encoding="utf-8")
+    assert library.imports.add("~links.txt").added == 1
+    library.exports.backup("~copy.db")
+    with Library("~copy.db") as copy:
+        assert ratings_of(copy) == [(A, 4, True)]
+
+
 def test_nothing_overwrites_the_library_or_leaves_half_a_file(library, tmp_path):
     (tmp_path / "link").hardlink_to(library.path)
-    for path in (library.path, f"{library.path}-wal", tmp_path / "link"):
+    for path in (library.path, f"{library.path}-wal", f"{library.path}.lock", tmp_path / "link"):
         with pytest.raises(BadInput, match="the library itself"):
             library.exports.backup(path)
     with pytest.raises(StoreError, match="Cannot write"):

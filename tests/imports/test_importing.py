@@ -213,3 +213,9 @@ def test_an_imported_rating_can_be_put_back(library):
     assert profile.standings([page]) != before
     profile.rate(A, 4, imported=True)
     assert profile.standings([page]) == before
+
+
+def test_a_removed_account_leaves_no_record_of_its_imports(library, member):
+    add(member, SAVED)
+    library.accounts.remove("guest")
+    assert library._context.db.value("SELECT count(*) FROM imports") == 0

@@ -107,3 +107,11 @@ def test_profiles_are_separate_and_must_exist(stocked):
             stocked.profiles.add(attempt)
     with pytest.raises(BadInput, match="cannot be removed"):
         stocked.profiles.remove("Default")
+
+
+def test_a_profile_that_was_removed_meanwhile_says_so(stocked):
+    gone = stocked.profiles.add("gone")
+    stocked.profiles.remove("gone")
+    for change in (lambda: gone.rate(1, 5), lambda: gone.mark(1, "saved"), lambda: gone.configure(scorer="classic")):
+        with pytest.raises(NotFound, match="'gone'"):
+            change()
