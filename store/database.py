@@ -32,7 +32,8 @@ class Database(sqlite_utils.Database):
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        connection = sqlite3.connect(path, _READ_PATIENCE_MS / 1000, isolation_level=None, check_same_thread=False)
+        seconds = _READ_PATIENCE_MS / 1000
+        connection = sqlite3.connect(path, timeout=seconds, isolation_level=None, check_same_thread=False)
         super().__init__(connection, execute_plugins=False)
         self.execute("PRAGMA foreign_keys = on")
         self.execute("PRAGMA cache_size = -8000")

@@ -215,4 +215,4 @@ def _lock_file(store: Store, patience: float) -> sqlite3.Connection:
     folder = store.folder / "imports"
     store.folder.mkdir(mode=0o700, exist_ok=True)
     folder.mkdir(exist_ok=True)
-    return sqlite3.connect(folder / "lock", patience, isolation_level=None)
+    return sqlite3.connect(folder / "lock", timeout=patience, isolation_level=None)
