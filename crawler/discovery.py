@@ -69,6 +69,7 @@ class Discovery:
             added = frontier.add(self._db, source.id, leads)
             if added < len(leads):
                 frontier.shorten(self._db, source.id, leads)
+                frontier.reopen(self._db, source.id, leads, policy.depth_limit(source))
             yield added
 
     def find_catalogues(self, source: SourceRow, address: str, feeds: Sequence[str], found: Sequence[str]) -> None:

@@ -48,6 +48,16 @@ def shorten(db: Database, source_id: int, leads: Iterable[Lead]) -> None:
     )
 
 
+def reopen(db: Database, source_id: int, leads: Iterable[Lead], depth_limit: int) -> None:
+    """Read pages again that have turned out to be nearer, if the depth limit may have cut off what they lead to."""
+    nearer = "SELECT id FROM visits WHERE source_id = ? AND key = ? AND depth > ? AND role = 'page' AND digest NOT NULL"
+    found = [(lead, row) for lead in leads if (row := db.value(nearer, [source_id, lead.key, lead.depth]))]
+    at_limit = "SELECT 1 FROM visits WHERE source_id = ? AND depth >= ? AND NOT skipped LIMIT 1"
+    if found and db.value(at_limit, [source_id, depth_limit]):
+        for lead, row in found:
+            update(db, row, depth=lead.depth, rank=lead.rank, due_at=0, etag=None, modified=None, digest=0)
+
+
 def restate(db: Database, visit_id: int, lead: Lead, *, again: bool) -> None:
     """Note what a feed or sitemap now says of a known address, and perhaps read it again unless it was left out."""
     update(db, visit_id, role=lead.role, guid=lead.guid, stamp=lead.stamp)

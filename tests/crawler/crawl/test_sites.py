@@ -69,6 +69,12 @@ def test_real_pages_come_before_calendars_paging_and_session_ids(site, follow):
     assert set(chain(6)) <= set(found) and len(found) == 25
 
 
+def test_a_short_cut_that_is_found_late_brings_deeper_pages_within_the_limit(site, follow):
+    site.routes = chain(9) | {"/tags/x": article("code", 1, links=["/3.html"])}
+    site.routes["/"] = article("garden", 0, links=["/0.html", "/tags/x"])
+    assert set(follow(depth=5)) >= set(chain(7)) and "/7.html" not in site.paths
+
+
 def test_listings_are_followed_but_not_recommended(site, library, follow):
     posts = {f"/post-{n}": article("baking", n) for n in range(15)}
     items = "".join(f'<li><a href="{path}">A fine post about bread, at {path}</a></li>' for path in posts)
