@@ -12,7 +12,7 @@ from ..common.addresses import key_of
 from ..common.crawling import Lead, Role, SourceRow, Visit
 from ..store import frontier, hosts
 from ..store.database import Database
-from . import guard, links
+from . import guard, links, policy
 from .address import Address, parse, parsed
 from .jobs import Catalogue, Entry
 from .policy import DOUBTFUL, RANKS
