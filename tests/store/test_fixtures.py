@@ -1,0 +1,48 @@
+"""Every release opens the libraries that earlier ones made. `tests/fixtures/make.py` says what they hold."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+from import_samples import ratings_of
+from samples import sample_page, store_pages, topic_of, url_of, urls_in
+
+from likelier.service import Library
+from likelier.store.schema import LATEST
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture(params=sorted(FIXTURES.glob("format-*.sqlite.gz")), ids=lambda file: file.name)
+def old(request, tmp_path):
+    (path := tmp_path / "old.db").write_bytes(gzip.decompress(request.param.read_bytes()))
+    with Library(path) as library:
+        yield library
+
+
+def test_the_current_format_has_a_fixture():
+    assert (FIXTURES / f"format-{LATEST}.sqlite.gz").exists()
+
+
+def test_it_is_migrated_to_the_schema_of_a_new_library(old, library):
+    sql = "SELECT type, name, sql FROM sqlite_master ORDER BY type, name"
+    assert old._context.db.rows(sql) == library._context.db.rows(sql)
+
+
+def test_it_has_all_that_it_had(old):
+    profile = old.profile()
+    liked = [(url_of("stars", number), 5, False) for number in range(3)]
+    assert ratings_of(old) == [*liked, (url_of("code", 0), 1, False)]
+    assert [page.url for page in profile.marked("saved")] == [url_of("garden", 0)]
+    assert profile.mutes() == [("word", "helmet")]
+    assert old.profile("work").settings().scorer == "classic"
+    assert [(source.schedule, source.paused) for source in old.sources.list()] == [("0 7 * * *", True)]
+    member = old.as_account(old.accounts.identify("session", old.accounts.open_session("guest", "another password")))
+    assert (len(member.pages.search("custard")), len(old.pages.search("custard"))) == (1, 0)
+
+
+@pytest.mark.parametrize("scorer", ["blend", "classic"])
+def test_its_pages_rank_with_new_ones(old, scorer):
+    store_pages(old, [sample_page("stars", 50)])
+    urls = urls_in(old.profile().recommend(limit=4, scorer=scorer, variety=False))
+    assert url_of("stars", 50) in urls and set(map(topic_of, urls)) == {"stars"}
