@@ -12,7 +12,7 @@ from ...common.addresses import parse
 from ...common.dates import iso
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_RATING_LINKS = {5: "Loved it", 4: "Liked it", 2: "Not for me"}
+_RATING_LINKS = {5: "Love it", 4: "Like it", 1: "Not for me"}
 
 
 class Pick(NamedTuple):
