@@ -23,6 +23,7 @@ def test_a_starter_set_is_stored_and_nothing_is_fetched(visitor, library):
 def test_only_a_server_that_permits_it_takes_a_private_address(visitor, new_visitor, library):
     typed = {"url": "http://127.0.0.1:9/", "allow_private": "1"}
     assert "--permit-private" in visitor.open("/").press("Add source", url=typed["url"]).text
+    assert "--allow-private" not in visitor.text
     assert visitor.html.find(attrs={"name": "url"})["value"] == typed["url"]
     assert visitor.open("/sources", "POST", data=typed).status == 403
     assert library.sources.list() == []

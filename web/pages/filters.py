@@ -48,9 +48,10 @@ def sentence(message: str) -> str:
 
 @blueprint.app_template_filter()
 def for_browser(message: str) -> str:
-    """A refusal that names a command's option also says what to do here."""
+    """A refusal whose remedy is a command's option says what to do here instead."""
     if "--allow-private" not in message:
         return message
+    message = message.rpartition(";")[0] or message
     if current_app.config["PERMIT_PRIVATE"]:
-        return f"{message}. Here, tick “Allow a private address” in the crawl settings."
+        return f"{message}. If it is yours, tick “Allow a private address” in the crawl settings."
     return f"{message}. The browser can allow one only if the server was started with --permit-private."
