@@ -14,7 +14,7 @@ from ..common.errors import BadInput, NotFound, StoreError
 from ..common.paths import expanded
 from ..profile.formats.entries import Skip, title_of
 from ..profile.formats.streams import MAX_FILE_BYTES, Meter
-from ..store import imports
+from ..store import imports, lock
 from .context import Context
 from .profiles import DEFAULT, Profiles
 
@@ -138,7 +138,7 @@ class Imports:
         """A new import's id. Whatever is stored under it goes again, unless the import is finished."""
         context, db = self._context, self._context.db
         self.tidy()
-        with imports.running(context.store):
+        with lock.importing(context.store):
             with db.write(durable=False):
                 import_id = imports.begin(db, context.account, name, format, context.now())
             try:

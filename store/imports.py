@@ -6,15 +6,14 @@ and hidden pages are then swept away in short transactions. Call whatever change
 """
 
 import json
-import sqlite3
 from collections.abc import Generator, Iterable
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from ..common.errors import BadInput
 from ..common.records import PUBLIC
-from . import pages
-from .database import PATIENCE, Database, Store
+from . import lock, pages
+from .database import Database, Store
 
 _SLICE = 5000
 _WIDE_CACHE_KB = 100_000
@@ -190,29 +189,10 @@ def sweep_some(db: Database, import_id: int, limit: int) -> bool:
     return True
 
 
-@contextmanager
-def running(store: Store) -> Generator[None]:
-    """Show other processes that an import is under way, by a lock that the system drops if this one is killed."""
-    with closing(_lock_file(store, PATIENCE)) as lock:
-        lock.execute("BEGIN")
-        lock.execute("SELECT * FROM sqlite_master")
-        yield
-
-
 def abandoned(store: Store) -> list[int]:
     """The imports that were cut short. While any is running there is no telling which, and the answer is none."""
     unfinished = "SELECT id FROM imports WHERE NOT done"
-    if store.db.value(unfinished):
-        with closing(_lock_file(store, 0)) as lock, suppress(sqlite3.OperationalError):
-            lock.execute("PRAGMA journal_mode = off")
-            lock.execute("BEGIN EXCLUSIVE")
-            return store.db.column(unfinished)
-    return []
-
-
-def _lock_file(store: Store, patience: float) -> sqlite3.Connection:
-    # SQLite's locks work alike on every system, and between the threads of one process.
-    folder = store.folder / "imports"
-    store.folder.mkdir(mode=0o700, exist_ok=True)
-    folder.mkdir(exist_ok=True)
-    return sqlite3.connect(folder / "lock", timeout=patience, isolation_level=None)
+    if not store.db.value(unfinished):
+        return []
+    with lock.between_imports(store) as idle:
+        return store.db.column(unfinished) if idle else []
