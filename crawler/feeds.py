@@ -150,6 +150,8 @@ def _json_entry(item: dict[str, Any], url: str) -> Entry:
 
 def _addressed(entries: list[Entry], feed_url: str) -> list[Entry]:
     """The entries, newest first, each at a different address. A GUID that two of them share identifies neither."""
+    own = key_of(feed_url)
+    entries = [entry._replace(url="") if entry.url and key_of(entry.url) == own else entry for entry in entries]
     entries = [entry for entry in entries if entry.url or entry.title or entry.html]
     guids = Counter(entry.guid for entry in entries)
     exact = [entry.url and key_of(entry.url, fragment=True) for entry in entries]
@@ -174,7 +176,8 @@ def _addressed(entries: list[Entry], feed_url: str) -> list[Entry]:
 
 
 def _made_up(entry: Entry, feed_url: str) -> str:
-    """The feed's query may hold its secret, so it is left out."""
-    feed = parse(feed_url)
-    name = hashlib.sha1((entry.guid or entry.title or entry.html).encode(), usedforsecurity=False).hexdigest()[:12]
-    return f"{entry.url.partition('#')[0] or feed.origin + feed.pathname}#item-{name}"
+    """Every account sees a page's address, so the feed's path and query, which may hold its secret, are left out."""
+    feed, page = parse(feed_url), entry.url.partition("#")[0]
+    identity = ("" if page else feed.pathname) + (entry.guid or entry.title or entry.html)
+    name = hashlib.sha1(identity.encode(), usedforsecurity=False).hexdigest()[:12]
+    return f"{page or feed.origin + '/'}#item-{name}"

@@ -81,7 +81,9 @@ class Recorder:
         db, visit, problem = self._db, job.visit, outcome.problem
         kept = None
         if problem is KNOWN:
-            kept = Kept(page_id) if (page_id := pages.id_of(db, visit.key)) else None
+            if page_id := pages.id_of(db, visit.key):
+                crawled.adopt(db, page_id, source.id)
+                kept = Kept(page_id)
         elif outcome.reading:
             kept = identity.keep(db, job, outcome.reading, outcome.canonical, source, now)
         if problem and problem.cause in ("gone", "noindex") and not (outcome.reading and visit.standing != "copy"):

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..common.crawling import SourceKind
+from ..common.dates import iso
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +33,7 @@ class Source:
 
     def to_json(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        times = {name: value for name, value in values.items() if isinstance(value, datetime)}
-        return values | {name: value.isoformat().replace("+00:00", "Z") for name, value in times.items()}
+        return values | {"next_crawl": iso(self.next_crawl), "last_success": iso(self.last_success)}
 
 
 class Added(NamedTuple):

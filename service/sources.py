@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..common.addresses import as_typed, key_of, parse
 from ..common.crawling import SourceRow
+from ..common.dates import moment
 from ..common.errors import BadInput, NotFound, TooLarge
 from ..common.records import LIKE, OWNER, Predetermined
 from ..crawler import guard, policy
 from ..crawler.schedule import DAY, next_tick
 from ..store import frontier, hosts, pages, sources
 from ..store import predetermined as tables
-from ..store.page_queries import moment
 from . import crawling
 from .context import Context, check_window
 from .source_records import Added, Progress, Source, Summary
@@ -125,8 +125,8 @@ class Sources:
     def problems(self, source: SourceRef, *, limit: int = 100) -> builtins.list[tuple[str, str]]:
         """The source's addresses that gave no page, each with the reason, the latest first."""
         check_window(limit)
-        found = frontier.problems(self._context.db, self._row(source).id, limit)
-        return [(self._shown(url), reason) for url, reason in found]
+        row = self._row(source)
+        return [(self._shown(url, row), reason) for url, reason in frontier.problems(self._context.db, row.id, limit)]
 
     def pause(self, source: SourceRef) -> Source:
         return self._set_paused(source, True)
@@ -145,9 +145,11 @@ class Sources:
         self._context.require_owner("remove sources")
         db = self._context.db
         with db.write():
-            source_id = self._row(source).id
-            orphans = sources.release_pages(db, source_id)
-            sources.delete(db, source_id)
+            row = self._row(source)
+            if row.predetermined:
+                sources.unname_pages(db, row.id)
+            orphans = sources.release_pages(db, row.id)
+            sources.delete(db, row.id)
         return 0 if keep_pages else self._remove_pages(orphans)
 
     def prune(self, older_than_days: float) -> int:
@@ -208,10 +210,13 @@ class Sources:
             return row
         raise NotFound(f"The library has no source {source!r}")
 
-    def _shown(self, address: str) -> str:
-        """A private feed's key may be in its query under any name, so a member sees no query."""
+    def _shown(self, address: str, source: SourceRow) -> str:
+        """A private feed's key may be anywhere in its address, so a member sees no query, and no feed's path."""
+        if self._context.account == OWNER:
+            return address
         url = parse(address)
-        return address if self._context.account == OWNER else f"{url.protocol}//{url.host}{url.pathname}"
+        may_be_feed = source.kind not in ("site", "page") and url.pathname == parse(source.url).pathname
+        return url.origin + ("/" if may_be_feed else url.pathname)
 
     def _with_counts(self, rows: builtins.list[SourceRow], only: int | None = None) -> builtins.list[Source]:
         db = self._context.db
@@ -232,7 +237,7 @@ class Sources:
         next_crawl = max(min(row.due_at, retry_at or row.due_at), self._context.now())
         return Source(
             row.id,
-            self._shown(row.url),
+            self._shown(row.url, row),
             row.title,
             row.kind,
             None if row.paused else moment(next_crawl),

@@ -51,7 +51,13 @@ def absorb(db: Database, page_id: int, *, into: int) -> None:
 
 
 def detach(db: Database, key: str) -> None:
-    db.execute("DELETE FROM addresses WHERE key = ? AND holder = 0", [key])
+    """Free a key from its public page, also where it came to that page with someone's bookmark."""
+    db.execute("DELETE FROM addresses WHERE key = ? AND page_id = ?", [key, pages.id_of(db, key)])
+
+
+def adopt(db: Database, page_id: int, source_id: int) -> None:
+    """Give a page to the source that has found it, unless it has one."""
+    db.execute("UPDATE pages SET source_id = ? WHERE id = ? AND source_id IS NULL", [source_id, page_id])
 
 
 def withdraw(db: Database, page_id: int) -> None:

@@ -27,7 +27,7 @@ def add(db: Database, source_id: int, leads: Sequence[Lead]) -> int:
 
 
 def add_bookmark(db: Database, page_id: int, lead: Lead) -> None:
-    if db.value("SELECT 1 FROM pages WHERE id = ?", [page_id]):
+    if db.value("SELECT 1 FROM pages WHERE id = ? AND holder > 0", [page_id]):
         db.conn.execute(_INSERT, (None, page_id, *lead))
 
 

@@ -90,9 +90,13 @@ def rating_counts(db: Database, account: int, like: int) -> dict[int, tuple[int,
 
 def unname_pages(db: Database, source_id: int) -> None:
     """Return the pages that the source leads to from the predetermined-URL table."""
-    sql = "UPDATE pages SET predetermined = ? WHERE predetermined = ? AND id IN "
-    sql += "(SELECT page_id FROM visits WHERE source_id = ?)"
-    db.execute(sql, [Predetermined.NO, Predetermined.NAMED, source_id])
+    db.execute(
+        f"""UPDATE pages SET predetermined = {Predetermined.NO} WHERE predetermined = {Predetermined.NAMED} AND id IN (
+                SELECT page_id FROM visits WHERE source_id = :id
+                UNION SELECT id FROM pages WHERE source_id = :id
+                UNION SELECT page_id FROM sources JOIN addresses USING (key) WHERE id = :id)""",
+        {"id": source_id},
+    )
 
 
 def release_pages(db: Database, source_id: int) -> list[int]:
