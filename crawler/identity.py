@@ -83,6 +83,8 @@ def keep(db: Database, job: Job, reading: Reading, canonical: str | None, source
     [stored] = pages.put(db, [page], now)
     if key != visit.key:
         pages.alias(db, stored.id, visit.key)
+    if visit.role == "root" and not pages.id_of(db, key_of(url)):
+        pages.alias(db, stored.id, key_of(url))
     if moved and stored.status != "added":
         pages.move(db, stored.id, url)
     kept = Kept(stored.id, stored.status, "feed" if reading.from_feed else None)

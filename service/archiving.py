@@ -22,9 +22,9 @@ def lines_of(context: Context) -> Iterator[Line]:
         yield SourceLine(source.url, source.title, options, source.paused, source.id in public)
     addresses = {source.id: source.url for source in sources}
     for page in exports.pages_of(db, context.account):
-        yield PageLine(
-            **page | {"source": addresses.get(page["source"]), "keys": _own_key_first(page["url"], page["keys"])}
-        )
+        # A page's other keys may hold the secret in a source's address.
+        keys = _own_key_first(page["url"], page["keys"])[: None if context.account == OWNER else 1]
+        yield PageLine(**page | {"source": addresses.get(page["source"]), "keys": keys})
     for name in Profiles(context).names():
         yield from _profile_lines(context, Profiles(context).get(name))
 

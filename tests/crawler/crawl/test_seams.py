@@ -1,5 +1,7 @@
 """Where a crawl meets imports, accounts and the predetermined-URL table."""
 
+import io
+
 import pytest
 from import_samples import import_pages, ratings_of, stream
 from loopback import article, page, rss
@@ -55,3 +57,13 @@ def test_a_member_never_sees_the_secret_in_a_feed_s_address(site, library, follo
     assert len(follow(path)) == 2
     member = library.as_account(OWNER + 1)
     assert "s3cret" not in repr([member.sources.list(), member.sources.problems(1), list(member.pages.table())])
+
+
+def test_a_page_behind_a_token_is_rated_by_its_shown_address_and_exported_without_it(site, library, follow):
+    library.accounts.add("owner", "a long password")
+    member = library.as_account(library.accounts.add("guest", "another password").id)
+    site.routes = {"/a?token=s3cret": article("stars", 1)}
+    [shown] = follow("/a?token=s3cret", depth=0).values()
+    member.profile().rate(shown.url, 5)
+    member.exports.everything(out := io.BytesIO())
+    assert b'"rating":5' in out.getvalue() and b"s3cret" not in out.getvalue()
