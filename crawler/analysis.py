@@ -53,7 +53,7 @@ def _explained(error: Exception) -> Problem:
 def _read(job: Job, outcome: Outcome, body: Body) -> Document | None:
     """The page, if the body is one that may be stored. All else goes into the outcome."""
     role = job.visit.role
-    text = _decoded(body, job.url, may_be_packed=role in ("root", "feed", "sitemap"))
+    text, utf8 = _decoded(body, job.url, may_be_packed=role in ("root", "feed", "sitemap"))
     if role in ("root", "feed", "sitemap"):
         outcome.catalogue = _catalogue(text, job.url)
         if outcome.catalogue:
@@ -61,7 +61,7 @@ def _read(job: Job, outcome: Outcome, body: Body) -> Document | None:
         if role != "root" or not ("html" in body.content_type or "text/plain" in body.content_type or _is_html(text)):
             raise _Unusable("It is not a web page, a feed or a sitemap" if role == "root" else f"It is not a {role}")
     if "html" in body.content_type.lower() or _is_html(text):
-        document = read_html(text, job.url, links=job.wants_links)
+        document = read_html(utf8 or text, job.url, links=job.wants_links)
     elif role == "page":
         raise _Unusable("It is not a web page but plain text")
     else:
@@ -83,7 +83,8 @@ def _is_html(text: str) -> bool:
     return text[:100].lstrip().startswith("<") and bool(_HTML.search(text, 0, 2000))
 
 
-def _decoded(body: Body, url: str, *, may_be_packed: bool) -> str:
+def _decoded(body: Body, url: str, *, may_be_packed: bool) -> tuple[str, bytes | None]:
+    """The text, and its bytes if they are valid UTF-8, which spares encoding it again for the parser."""
     data = body.data
     if may_be_packed and data.startswith(b"\x1f\x8b"):
         try:
@@ -92,10 +93,10 @@ def _decoded(body: Body, url: str, *, may_be_packed: bool) -> str:
             raise _Unusable("Its compressed body cannot be decoded") from None
         if len(data) > MAX_CATALOGUE_BYTES:
             raise _Unusable(too_large(MAX_CATALOGUE_BYTES).reason)
-    text = html_to_unicode(body.content_type, data, url=url)[1]
+    encoding, text = html_to_unicode(body.content_type, data, url=url)
     if data.startswith(_MAGIC) or len(_CONTROLS.findall(text, 0, 1000)) > min(len(text), 1000) // 30:
         raise _Unusable("It is binary data, not text")
-    return text
+    return text, data if encoding == "utf-8" and "\ufffd" not in text else None
 
 
 def _catalogue(text: str, url: str) -> Catalogue | None:

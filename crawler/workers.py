@@ -31,6 +31,10 @@ _START = (
     f"from {__name__} import _serve; _serve(int(sys.argv[2]), float(sys.argv[3]))"
 )
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+# glibc is to keep the memory that one page freed for the next, in huge pages. Other systems ignore this.
+_FEWER_PAGE_FAULTS = {
+    "GLIBC_TUNABLES": "glibc.malloc.trim_threshold=33554432:glibc.malloc.mmap_threshold=8388608:glibc.malloc.hugetlb=1"
+}
 
 
 class WorkerDied(LikelierError):
@@ -118,9 +122,9 @@ class Workers(Threads):
                 if sys.platform == "win32":
                     priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS * self._low
                     options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | priority}
-                process = self._processes[threading.get_ident()] = subprocess.Popen(
-                    self._command, -1, None, subprocess.PIPE, subprocess.PIPE, env=os.environ | _ONE_THREAD, **options
-                )
+                options["env"] = _FEWER_PAGE_FAULTS | dict(os.environ) | _ONE_THREAD
+                process = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+                self._processes[threading.get_ident()] = process
             return process
 
     def _run(self, fn: Any, args: Any, kwargs: Any) -> Any:

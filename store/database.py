@@ -34,6 +34,7 @@ class Database(sqlite_utils.Database):
         self.path = path
         seconds = _READ_PATIENCE_MS / 1000
         connection = sqlite3.connect(path, timeout=seconds, isolation_level=None, check_same_thread=False)
+        self._for_last: list[tuple[str, list[Parameters]]] = []
         super().__init__(connection, execute_plugins=False)
         self.execute("PRAGMA foreign_keys = on")
         self.execute("PRAGMA cache_size = -8000")
@@ -59,6 +60,10 @@ class Database(sqlite_utils.Database):
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self.conn.executemany(sql, rows)
+
+    def execute_last(self, sql: str, rows: Iterable[Parameters]) -> None:
+        """As `execute_many`, but just before the transaction commits, in the order asked."""
+        self._for_last.append((sql, list(rows)))
 
     @contextmanager
     def read(self) -> Generator[None]:
@@ -86,10 +91,13 @@ class Database(sqlite_utils.Database):
             self.conn.execute(f"PRAGMA synchronous = {'full' if durable else 'normal'}")
             self._take_turn(patience)
             yield
+            for sql, rows in self._for_last:
+                self.execute_many(sql, rows)
             self.conn.execute("COMMIT")
         except sqlite3.Error as error:
             raise _explained(error, self.path) from error
         finally:
+            self._for_last.clear()
             self.rollback()
 
     def _take_turn(self, patience: float) -> None:

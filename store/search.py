@@ -1,4 +1,8 @@
-"""Full-text search with FTS5."""
+"""Full-text search with FTS5.
+
+Its rows are written at the end of a transaction. FTS5 flushes what it holds whenever another statement might need
+undoing, so rows written as they come would make a segment each, and all of those would have to be merged.
+"""
 
 import re
 
@@ -8,7 +12,7 @@ RANKED_MATCHES = 2000
 """How many matches are ranked, newest first, among titles and again among whole pages."""
 
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff])")
-_SIGNS = re.compile(r"(?:\+\+|#)(?<=[CcFf]#)|\+\+(?<=[Cc]\+\+)")
+_SIGNS = re.compile(r"#(?<=[CcFf]#)|\+\+(?<=[Cc]\+\+)")
 _PARTS = re.compile(r'"([^"]*)"|([^\s"]+)')
 
 
@@ -25,14 +29,14 @@ def _searchable(text: str) -> str:
 def add(db: Database, pages: list[tuple[int, str, str]]) -> None:
     """Each page's id, title and text."""
     rows = [(page_id, _searchable(title), _searchable(text)) for page_id, title, text in pages]
-    db.execute_many("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", rows)
+    db.execute_last("INSERT INTO search (rowid, title, text) VALUES (?, ?, ?)", rows)
 
 
 def remove(db: Database, page_id: int) -> None:
     """Call while the page still has the title and text that were added."""
     stored = db.row("SELECT title, text FROM pages JOIN texts ON page_id = id WHERE id = ?", [page_id])
     sql = "INSERT INTO search (search, rowid, title, text) VALUES ('delete', ?, ?, ?)"
-    db.execute(sql, [page_id, *map(_searchable, stored)])
+    db.execute_last(sql, [[page_id, *map(_searchable, stored)]])
 
 
 def _phrase(text: str) -> str:

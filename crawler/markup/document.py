@@ -30,8 +30,8 @@ class Document:
     nofollow: bool = False
 
 
-def read_html(html: str, url: str, *, links: bool = True) -> Document:
-    """Read the page whose final address is `url`. Raise TooLarge for one past a limit."""
+def read_html(html: str | bytes, url: str, *, links: bool = True) -> Document:
+    """Read the page whose final address is `url`, from text or valid UTF-8. Raise TooLarge for one past a limit."""
     tree = parse(html)
     outline = Outline(_body(tree), prune=True)
     content = find_content(outline, url)

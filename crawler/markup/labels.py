@@ -125,7 +125,7 @@ def labelling_names(node: LexborNode) -> tuple[str, ...]:
     return tuple(filter(_label_of_name, node.attrs.sget("class")[:_LONGEST_NAMES].split()))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=65536)
 def _label_of_names(names: str) -> int:
     label = 0
     for name in names.split():
@@ -133,7 +133,7 @@ def _label_of_names(names: str) -> int:
     return label & ~HIDDEN if label & HIDDEN and _SHOWN_WHEN_WIDE.search(names) else label
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def _label_of_name(name: str) -> int:
     if name in _HIDDEN_NAMES:
         return HIDDEN

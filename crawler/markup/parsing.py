@@ -5,6 +5,7 @@ formatting tags, and lexbor cannot be interrupted. So a page is screened first, 
 measured tag by tag before it is parsed.
 """
 
+import codecs
 import re
 from collections import Counter, defaultdict
 
@@ -41,11 +42,11 @@ _TOKEN = re.compile(
 )
 
 
-def parse(html: str) -> LexborHTMLParser:
-    """Parse a page, or raise TooLarge."""
+def parse(html: str | bytes) -> LexborHTMLParser:
+    """Parse a page, given as text or as valid UTF-8, or raise TooLarge."""
     if len(html) > MAX_CHARACTERS:
         raise TooLarge(f"The page is longer than {MAX_CHARACTERS:,} characters")
-    data = html.removeprefix("\ufeff").encode(errors="replace")
+    data = (html.encode(errors="replace") if isinstance(html, str) else html).removeprefix(codecs.BOM_UTF8)
     if _could_be_slow(data):
         _measure(data)
     return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
