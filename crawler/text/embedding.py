@@ -17,7 +17,7 @@ from .packages import folder_of
 
 NO_EMBEDDING = bytes(WIDTH)
 
-MOST_EMBEDDED = 500
+MOST_EMBEDDED = 360
 """Of a longer text, this many words are taken from all over it. They point the same way, at far less cost."""
 
 _RUN = 20

@@ -1,0 +1,13 @@
+import re
+from pydoc_data.topics import topics
+
+from likelier.crawler.text.snowball import stemmer
+from likelier.crawler.text.words import stem_of
+
+
+def test_the_words_that_skip_the_stemmer_are_ones_that_it_would_not_change():
+    snowball = stemmer("en")
+    words = set(re.findall(r"[a-z]+", " ".join(topics.values()).lower()))
+    stems = {word: stem for word in words if (stem := stem_of(word, "en"))}
+    assert len(stems) > 2000
+    assert stems == {word: snowball(word) for word in stems}
