@@ -44,7 +44,7 @@ def build(folder, size):
 
 
 class Reader:
-    """Rates random pages, mostly well. Later it only changes its ratings, so that its number of ratings holds steady."""
+    """Rates random pages, mostly well. Later it only changes its ratings, so that their number holds steady."""
 
     def __init__(self, library, name, count, size):
         self.name, self._library, self._size, self._rng = name, library, size, random.Random(name)
