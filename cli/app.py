@@ -42,7 +42,7 @@ def open_library() -> Library:
 def _import_sqlite_utils_alone() -> None:
     """It loads NumPy and pandas, if they are installed, to know their types. That takes longer than most commands."""
     absent = [name for name in ("numpy", "pandas") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(absent, cast(Any, None)))
+    cast(dict[str, Any], sys.modules).update(dict.fromkeys(absent))
     try:
         importlib.import_module("sqlite_utils")
     finally:
