@@ -196,7 +196,7 @@ def test_limits():
 def test_real_feeds_yield_their_entries():
     for path in (SHARED / "feeds").iterdir():
         data = path.read_bytes()
-        found = entries(analysis._decoded(analysis.Body(data, "", ""), BASE, may_be_packed=True))
+        found = entries(analysis._decoded(analysis.Body(data, "", ""), BASE, may_be_packed=True)[0])
         listed = (
             len(json.loads(data)["items"]) if path.suffix == ".json" else len(re.findall(rb"<(item|entry)[\s>]", data))
         )
@@ -208,7 +208,7 @@ def test_real_feeds_yield_their_entries():
 def test_real_sitemaps_yield_their_entries():
     for path in (SHARED / "sitemaps").iterdir():
         data = path.read_bytes()
-        found = entries(analysis._decoded(analysis.Body(data, "", ""), BASE, may_be_packed=True))
+        found = entries(analysis._decoded(analysis.Body(data, "", ""), BASE, may_be_packed=True)[0])
         plain = gzip.decompress(data) if path.suffix == ".gz" else data
         assert len(found) == (len(re.findall(rb"<(\w+:)?(url|sitemap|entry)>", plain)) or plain.count(b"http")), (
             path.name
