@@ -12,10 +12,10 @@ from .spaces import KeywordSpace, TermSpace
 from .vectors import Vectors, similarities
 
 MOST_INTERESTS = 8
-LIKES_GROUPED = 80
+LIKES_GROUPED = 60
 """With more likes than this, the latest half of this number and an even spread of the rest stand for them all."""
 
-_DISLIKES_USED = 40
+_DISLIKES_USED = 20
 _TOGETHER = 0.04
 """Two groups of likes are one interest if their mean similarity is this much above that of any two pages."""
 _USUAL_SAMPLE = 200
@@ -36,7 +36,8 @@ class Interests:
         return len(self.shares)
 
     def scoring_of(self, interest: int) -> Scoring:
-        return Scoring(self.space, self.rows, self.mixtures[:, interest])
+        used = self.mixtures[:, interest] != 0
+        return Scoring(self.space, self.rows[used], self.mixtures[used, interest])
 
     def fit(self, rows: np.ndarray) -> np.ndarray:
         """How well each of the rows would score for each interest alone."""

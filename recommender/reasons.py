@@ -1,5 +1,6 @@
 """Why a page scored as it did: the rated pages and the words with the largest parts in the sum."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from .spaces import KeywordSpace, Space
 
 PAGES_NAMED = 3
 WORDS_NAMED = 5
+_BATCH = 20
 _WORTH_NAMING = 0.3
 """A rated page is named if it gave at least this part of what the first one gave."""
 
@@ -25,80 +27,89 @@ class Reason(NamedTuple):
 
 
 class Wording(NamedTuple):
-    """What each place of a page's sparse vector stands for: an exact key, and words for people."""
+    """What each place of a page's sparse vector stands for: an exact key, and words for people, a line each."""
 
     keys: Sequence[object]
-    words: list[str]
+    lines: str
 
 
 def wordings(db: Database, space: Space, ids: Iterable[int]) -> dict[int, Wording]:
     if isinstance(space, KeywordSpace):
-        return {page.id: Wording(list(page.keywords), page.words) for page in page_queries.by_id(db, ids).values()}
+        pages = page_queries.by_id(db, ids).values()
+        return {page.id: Wording(list(page.keywords), "\n".join(page.words)) for page in pages}
     return {
-        page: Wording(np.frombuffer(terms, "<u4").tolist(), words.split("\n"))
-        for page, (terms, words) in vectors.terms_of(db, ids).items()
+        page: Wording(struct.unpack(f"<{len(terms) // 4}I", terms), lines)
+        for page, (terms, lines) in vectors.terms_of(db, ids).items()
     }
 
 
 def reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
-    if not len(rows) or not len(scoring.rows):
+    if not len(scoring.rows):
         return [Reason({}, []) for _ in rows]
-    ids = scoring.space.snapshot.ids
-    pages = scoring.space.vectors(rows)
+    batches = (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH))
+    return [reason for batch in batches for reason in _reasons(db, scoring, batch)]
+
+
+def _reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
+    ids, pages = scoring.space.snapshot.ids, scoring.space.vectors(rows)
+    places, by_page = scoring.contributions(pages, rows)
+    largest = np.argsort(-by_page, axis=1, kind="stable")[:, :PAGES_NAMED]
     named = [
-        {int(ids[scoring.rows[rated]]): part for rated, part in _largest(parts)}
-        for start in range(0, len(rows), 50)
-        for parts in scoring.contributions(rows[start : start + 50])
+        {page: part for page, part in zip(rated, parts, strict=True) if part >= max(_WORTH_NAMING * parts[0], 1e-9)}
+        for rated, parts in zip(
+            ids[scoring.rows[places[largest]]].tolist(), np.take_along_axis(by_page, largest, 1).tolist(), strict=True
+        )
     ]
     wording = wordings(db, scoring.space, {*ids[rows].tolist(), *(page for some in named for page in some)})
     by_term = pages.values * scoring.query[0][pages.columns]
+    strongest, raising = np.argsort(-by_term, axis=1).tolist(), (by_term > 0).sum(axis=1).tolist()
     return [
-        Reason(some, _shared_words(wording.get(page), parts, [wording[rated] for rated in some if rated in wording]))
-        for page, some, parts in zip(ids[rows].tolist(), named, by_term, strict=True)
+        Reason(some, _shared_words(wording.get(page), terms[:count], [wording[one] for one in some if one in wording]))
+        for page, some, terms, count in zip(ids[rows].tolist(), named, strongest, raising, strict=True)
     ]
 
 
-def _largest(parts: np.ndarray) -> list[tuple[int, float]]:
-    floor = max(_WORTH_NAMING * parts.max(), 1e-9)
-    strong = np.flatnonzero(parts >= floor)
-    strong = strong[np.argsort(-parts[strong], kind="stable")[:PAGES_NAMED]]
-    return list(zip(strong.tolist(), parts[strong].tolist(), strict=True))
-
-
-def _shared_words(own: Wording | None, parts: np.ndarray, rated: list[Wording]) -> list[str]:
+def _shared_words(own: Wording | None, places: list[int], rated: list[Wording]) -> list[str]:
     """Two different terms can share a column, so a word is named only if one of the named pages really has it."""
     if own is None:
         return []
-    theirs = {key for wording in rated for key in wording.keys}
-    places = np.argsort(-parts, kind="stable")[: np.count_nonzero(parts > 0)].tolist()
-    return distinct((own.words[at] for at in places if at < len(own.keys) and own.keys[at] in theirs), WORDS_NAMED)
+    theirs, words = set().union(*(wording.keys for wording in rated)), own.lines.split("\n")
+    return distinct((words[at] for at in places if at < len(own.keys) and own.keys[at] in theirs), WORDS_NAMED)
 
 
-def strongest_words(db: Database, scoring: Scoring, sign: int, count: int) -> dict[str, float]:
-    """The words that most raise a page's score (`sign` 1) or lower it (-1), with weights up to 1."""
-    pages, snapshot = scoring.vectors, scoring.space.snapshot
+def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[int]) -> list[dict[str, float]]:
+    """For each sign, the words that most raise a page's score (1) or lower it (-1), with weights up to 1."""
+    snapshot, (pages, _) = scoring.space.snapshot, scoring.vectors.compact
     # Scores saturate with a word's count, but to a person the words that a page repeats are what it is about.
-    query = sign * replace(pages, weights=pages.weights**3).summed(scoring.weights)[0]
-    columns = np.flatnonzero((query > 0) & (sign * scoring.query[0] > 0))
-    # A word that hardly any other page has moves little.
-    query[columns] *= np.log1p(snapshot.page_counts[columns].clip(1, 10))
-    columns = columns[best(query[columns], 4 * count)]
-    # Each column is worded by the rated page that has most of it.
-    parts = pages.values * (sign * scoring.weights)[:, None].astype(np.float32)
-    rated, places = np.nonzero(np.isin(pages.columns, columns, kind="table") & (parts > 0))
-    rising = np.argsort(parts[rated, places], kind="stable")
+    stressed = replace(pages, weights=pages.weights * np.square(pages.weights))
+    strengths, effects = stressed.summed(scoring.weights)[0], pages.summed(scoring.weights)[0]
+    columns = np.flatnonzero(strengths * effects > 0)
+    # A word that hardly any other page has moves little. A compact column is numbered after a place that has it.
+    reach = snapshot.page_counts[scoring.vectors.columns.ravel()[columns - 1]].clip(1, 10)
+    strengths = strengths[columns] * np.log1p(reach)
+    found = []
+    for sign in signs:
+        top = [at for at in best(sign * strengths, 4 * count).tolist() if sign * strengths[at] > 0]
+        words, weights = _words_for(db, scoring, columns[top]), dict[str, float]()
+        for word, strength in zip(words, strengths[top].tolist(), strict=True):
+            weights.setdefault(word, strength / float(strengths[top[0]]))
+        chosen = distinct(filter(None, weights), count)
+        found.append({word: weight for word, weight in weights.items() if word in chosen})
+    return found
+
+
+def _words_for(db: Database, scoring: Scoring, columns: np.ndarray) -> list[str]:
+    """Each compact column, as the rated page that has most of it spells it."""
+    pages, _ = scoring.vectors.compact
+    rated, places = np.nonzero(np.isin(np.arange(pages.width), columns)[pages.columns])
+    rising = np.argsort(pages.weights[rated, places], kind="stable")
     rated, places = rated[rising], places[rising]
-    ids = snapshot.ids[scoring.rows[rated]]
-    sources = dict(
-        zip(pages.columns[rated, places].tolist(), zip(ids.tolist(), places.tolist(), strict=True), strict=True)
-    )
-    wording = wordings(db, scoring.space, {page for page, _ in sources.values()})
-    weights: dict[str, float] = {}
-    for column in columns.tolist():
-        page, place = sources[column]
-        for word in wording[page].words[place : place + 1] if page in wording else ():
-            weights.setdefault(word, float(query[column] / query[columns[0]]))
-    return {word: weights[word] for word in sorted(distinct(weights, count), key=lambda word: -weights[word])}
+    ids = scoring.space.snapshot.ids[scoring.rows[rated]].tolist()
+    sources = dict(zip(pages.columns[rated, places].tolist(), zip(ids, places.tolist(), strict=True), strict=True))
+    lines = {page: one.lines.split("\n") for page, one in wordings(db, scoring.space, dict(sources.values())).items()}
+    return [
+        "".join(lines.get(page, [])[place : place + 1]) for page, place in map(sources.__getitem__, columns.tolist())
+    ]
 
 
 def distinct(phrases: Iterable[str], count: int) -> list[str]:

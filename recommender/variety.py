@@ -29,10 +29,10 @@ IGNORED_FADE = 0.6
 
 # What is left of a page's merit, by how many pages of its site the block already has. Never nothing: a list is
 # better crowded than filled with pages of no interest.
-_CROWDING = np.array([1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK])
+_CROWDING = (1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK)
 _FRESHNESS_BY_AGE = (1 + FRESH_BONUS * 0.5 ** (np.arange(200) / FRESH_HALF_LIFE_DAYS)).astype(np.float32)
-_POOL = 80
-_LEADS = 30
+_POOL = 60
+_LEADS = 20
 _WHOLE_POOL = 300
 _EARLY_SLACK = 0.7
 _OVERALL = 0.5
@@ -154,17 +154,20 @@ class _Block:
 
     def __init__(self, shares: np.ndarray) -> None:
         self.pools: list[_Pool] = []
-        self._shares = shares
-        self._given = np.zeros(max(len(shares), 1))
-        self._sites: list[int] = []
+        self._shares: list[float] = shares.tolist()
+        self._given = [0] * max(len(shares), 1)
+        self._sites: Counter[int] = Counter()
 
     def count(self, site: int, interest: int) -> None:
-        self._sites.append(site)
+        self._sites[site] += 1
         self._given[interest] += 1
 
     def choose(self, pool: _Pool) -> tuple[int, int]:
         """The best of the pool, or the best for an interest that has fallen behind its share; and whose it is."""
-        crowding = _CROWDING[(pool.sites[:, None] == np.array(self._sites, int)).sum(axis=1)]
+        crowding = np.ones(len(pool.rows), np.float32)
+        for site, count in self._sites.items():
+            if _CROWDING[count] < 1:
+                crowding[pool.sites == site] = _CROWDING[count]
 
         def best_by(values: np.ndarray) -> int:
             return int(np.where(pool.open, _scaled(values, crowding), -np.inf).argmax())
@@ -179,10 +182,12 @@ class _Block:
         return place, int(pool.fit[place].argmax())
 
     def _behind(self) -> list[int]:
-        filled = len(self._sites)
+        filled = self._sites.total()
         # An interest may lag further behind early in a block, where the best pages overall matter most.
-        owed = self._shares * (filled + 1) - self._given - _EARLY_SLACK * (1 - (filled + 1) / BLOCK)
-        unheard = self._given == 0
-        if unheard.sum() >= BLOCK - filled - 2:
-            owed[unheard] += BLOCK
-        return [interest for interest in np.argsort(-owed, kind="stable").tolist() if owed[interest] >= 1]
+        slack = _EARLY_SLACK * (1 - (filled + 1) / BLOCK)
+        last_chance = self._given.count(0) >= BLOCK - filled - 2
+        owed = [
+            share * (filled + 1) - given - slack + BLOCK * (last_chance and not given)
+            for share, given in zip(self._shares, self._given, strict=True)
+        ]
+        return sorted((interest for interest, debt in enumerate(owed) if debt >= 1), key=lambda one: -owed[one])

@@ -29,7 +29,7 @@ class Vectors:
     def __len__(self) -> int:
         return len(self.columns)
 
-    def __getitem__(self, which: slice) -> "Vectors":
+    def __getitem__(self, which: slice | np.ndarray) -> "Vectors":
         by_page = ("columns", "weights", "scales", "embedding", "dense_scales")
         return replace(self, **{name: getattr(self, name)[which] for name in by_page})
 
@@ -45,6 +45,18 @@ class Vectors:
     @cached_property
     def dense(self) -> np.ndarray:
         return (self.embedding - self.centre) * self.dense_scales[:, None]
+
+    @cached_property
+    def compact(self) -> tuple["Vectors", np.ndarray]:
+        """The same vectors over far fewer columns, and the new number of each old column; 0 for an unused one."""
+        renumbered = np.zeros(self.width, np.min_scalar_type(self.columns.size))
+        renumbered[self.columns.ravel()] = np.arange(1, self.columns.size + 1)
+        column_weights = self.column_weights[np.append(0, self.columns)]
+        return replace(self, columns=renumbered.take(self.columns), column_weights=column_weights), renumbered
+
+    def abridged(self, terms: int) -> "Vectors":
+        """With only each page's first terms, which are its strongest."""
+        return replace(self, columns=self.columns[:, :terms], weights=self.weights[:, :terms])
 
     def points(self) -> np.ndarray:
         """Short unit vectors for clustering, in which the two parts weigh the same. The sparse one is folded down."""
@@ -63,17 +75,14 @@ class Vectors:
 
 def similarities(many: Vectors, few: Vectors, mixtures: np.ndarray | None = None) -> np.ndarray:
     """A row for each of `many`. A column for each of `few`, or for each column of weights over them in `mixtures`."""
-    # Only the columns that `few` uses matter, so they are renumbered from 1 and all others become 0.
-    used, places = np.unique(few.columns, return_inverse=True)
-    renumbered = np.zeros(few.width, np.min_scalar_type(len(used)))
-    renumbered[used] = np.arange(1, len(used) + 1)
-    terms = sparse(places.reshape(few.columns.shape) + 1, few.values * few.column_weights[few.columns], len(used) + 1).T
+    small, renumbered = few.compact
+    terms = sparse(small.columns, few.values * small.column_weights[small.columns], small.width).T
     if mixtures is None:
         terms, dense = terms.toarray(order="C"), few.dense.T
     else:
         mixtures = mixtures.astype(few.scales.dtype)
         terms, dense = terms @ mixtures, few.dense.T @ mixtures
-    by_terms = sparse(renumbered.take(many.columns), many.weights, len(used) + 1) @ terms
+    by_terms = sparse(renumbered.take(many.columns), many.weights, small.width) @ terms
     by_embedding = many.embedding @ dense - many.centre @ dense
     return by_terms * many.scales[:, None] + by_embedding * many.dense_scales[:, None]
 

@@ -28,11 +28,11 @@ def taste(context: Context, profile_id: int) -> Taste:
     typical = similarities(grouped.vectors, grouped.vectors, grouped.mixtures)
     for number, mixture in enumerate(grouped.mixtures.T):
         members = np.flatnonzero(mixture > 0)
-        words = strongest_words(db, grouped.scoring_of(number), 1, _LABEL_WORDS)
+        [words] = strongest_words(db, grouped.scoring_of(number), _LABEL_WORDS, [1])
         examples = snapshot.ids[grouped.rows[members[best(typical[members, number], _EXAMPLES)]]].tolist()
         share, likes = float(grouped.shares[number]), round(grouped.sizes[number])
         interests.append(Interest(list(words), share, likes, list(page_queries.by_id(db, examples).values())))
-    return Taste(interests, *(strongest_words(db, scoring, sign, _PROFILE_WORDS) for sign in (1, -1)))
+    return Taste(interests, *strongest_words(db, scoring, _PROFILE_WORDS, [1, -1]))
 
 
 def evaluate(context: Context, profile_id: int) -> Evaluation:

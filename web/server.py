@@ -1,9 +1,11 @@
 """Running the app on waitress."""
 
+import ctypes
 import errno
 import gc
 import logging
 import os
+import platform
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -36,6 +38,7 @@ def serve(
     """
     with suppress(KeyboardInterrupt), ExitStack() as running:
         listener = running.enter_context(_listen(host, port, anywhere=library.accounts.is_set_up()))
+        _keep_freed_memory()
         app = create_app(library, permit_private=permit_private, crawling=crawl)
         library.warm_up()
         logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of any queue, which is normal under load.
@@ -57,6 +60,14 @@ def serve(
         gc.freeze()  # What is loaded by now stays, and a full collection over it would stall a request.
         on_ready(_address_of(listener))
         server.run()
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc gives each thread a heap of its own, and hands a request's arrays back to be faulted in anew."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        for option, value in ((trim_threshold, 48 << 20), (mmap_threshold, 16 << 20), (arena_max, 1)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _listen(host: str, port: int, *, anywhere: bool) -> socket.socket:
