@@ -13,7 +13,8 @@ FOLDS = 5
 FEWEST_LIKES = 10
 FEWEST_DISLIKES = 5
 FEWEST_UNRATED = 20
-_UNRATED_COMPARED = 20_000
+RATINGS_USED = 1000
+UNRATED_COMPARED = 2000
 
 
 class Trial(NamedTuple):
@@ -25,21 +26,24 @@ class Trial(NamedTuple):
 
 
 def unrated(snapshot: Snapshot, ratings: Ratings) -> np.ndarray:
-    return np.flatnonzero(snapshot.recommendable & ~snapshot.mask_of(ratings.ids))
+    return spread(np.flatnonzero(snapshot.recommendable & ~snapshot.mask_of(ratings.ids)), UNRATED_COMPARED)
 
 
-def trial(snapshot: Snapshot, ratings: Ratings, scorer: str, latest_three: bool) -> Trial:
-    """Each fifth of the ratings in turn is hidden, and scored from the other four."""
-    rows, others = snapshot.rows_of(ratings.ids), unrated(snapshot, ratings)
+def trial(snapshot: Snapshot, ratings: Ratings, others: np.ndarray, scorer: str, latest_three: bool) -> Trial:
+    """Each fifth of the ratings in turn is hidden, and scored from the other four beside the `others`."""
+    rows = np.concatenate([snapshot.rows_of(ratings.ids), others])
+    space = SCORERS[scorer](snapshot, ratings, latest_three).space
+    pages = space.vectors(rows)
     folds = np.empty(len(ratings), int)
     folds[np.argsort(ratings.stars, kind="stable")] = np.arange(len(ratings)) % FOLDS
     over_unrated, over_dislikes, in_top = [], [], []
     for fold in range(FOLDS):
         held = folds == fold
-        scores = SCORERS[scorer](snapshot, ratings[~held], latest_three).scores
-        likes, dislikes = scores[rows[held & (ratings.stars >= LIKE)]], scores[rows[held & (ratings.stars <= DISLIKE)]]
-        over_unrated.append(_part_below(likes, scores[spread(others, _UNRATED_COMPARED)]))
-        in_top.append(likes > np.partition(scores[others], -20)[-20])
+        scores = pages.products(*SCORERS[scorer](snapshot, ratings[~held], latest_three).query) * space.emphasis[rows]
+        of_rated, of_others = np.split(scores, [len(ratings)])
+        likes, dislikes = of_rated[held & (ratings.stars >= LIKE)], of_rated[held & (ratings.stars <= DISLIKE)]
+        over_unrated.append(_part_below(likes, of_others))
+        in_top.append(likes > np.partition(of_others, -20)[-20])
         if len(dislikes):
             over_dislikes.append(_part_below(likes, dislikes))
     return Trial(np.concatenate(over_unrated), np.concatenate([[], *over_dislikes]), np.concatenate(in_top))

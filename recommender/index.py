@@ -17,6 +17,9 @@ from .snapshot import Snapshot
 _QUICK_TO_CATCH_UP = 30_000
 """In a library with fewer pages, a request always waits for the latest changes."""
 
+_TOO_LARGE_TO_KEEP = 300_000
+"""An outdated snapshot of more pages than this is not kept for the sake of cursors."""
+
 _WATCH_EVERY = 1.0
 _WATCH_DUTY = 0.1
 
@@ -96,7 +99,7 @@ class Index:
             self._files = {name: rows for name, rows in files.items() if rows is not None}
             if previous is not None:
                 tail = previous.blocks[-1].after(sealed) + tail
-                self._recent.append(previous)
+                self._recent.extend([previous] * (len(previous) < _TOO_LARGE_TO_KEEP))
             snapshot = Snapshot(head, [*self._files.values(), tail], current_seqs, previous)
             if previous is not None and threading.current_thread() is self._watcher:
                 snapshot.derive_as(previous)

@@ -42,7 +42,7 @@ class PageTables:
         columns = {
             "score": Numbers(scores),
             "minutes": lambda: Numbers(snapshot.column("minutes")),
-            "age": lambda: Numbers(np.maximum(self.now - snapshot.column("when"), 0) / DAY),
+            "age": lambda: Numbers(snapshot.scan(lambda block: np.maximum(self.now - block.when, 0) / DAY)),
             "site": lambda: self._labels("site", self._site_number),
             "source": lambda: self._labels("source", self._source_number),
             "language": lambda: self._labels("language", self._language_number),

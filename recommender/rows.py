@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 # Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
 LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "seq": ("<i8", ()),
-    "id": ("<i8", ()),
     "when": ("<i8", ()),
+    "id": ("<i4", ()),
     "site": ("<i4", ()),
     "language": ("<i4", ()),
     "source": ("<i4", ()),
@@ -46,8 +46,8 @@ class Rows:
     """Short rows are padded with zeros."""
 
     seq: np.ndarray
-    id: np.ndarray
     when: np.ndarray
+    id: np.ndarray
     site: np.ndarray
     language: np.ndarray
     source: np.ndarray

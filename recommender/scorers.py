@@ -50,7 +50,7 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def __getitem__(self, which: np.ndarray) -> "Ratings":
+    def __getitem__(self, which: np.ndarray | slice) -> "Ratings":
         return Ratings(self.ids[which], self.stars[which], self.imported[which])
 
 

@@ -27,26 +27,27 @@ class Snapshot:
         self._starts = np.cumsum([0, *map(len, blocks)])
         seqs, ids = (np.concatenate([getattr(block, name) for block in blocks]) for name in ("seq", "id"))
         live = np.flatnonzero(np.isin(seqs, current_seqs))
-        self._places = live[np.argsort(ids[live], kind="stable")]
+        self._places = live[np.argsort(ids[live], kind="stable")].astype(np.int32)
         self._in_order = np.array_equal(self._places, np.arange(len(ids)))
-        self._columns = {"id": ids[self._places], "seq": seqs[self._places]}
-        self.ids = self._columns["id"]
+        self._columns: dict[str, np.ndarray] = {}
+        self.ids = ids[self._places]
         self._row_by_id = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
         self._row_by_id[self.ids] = np.arange(len(self.ids), dtype=np.int32)
-        self.recommendable = (self.column("article") > 0) & (self.column("holder") == PUBLIC)
+        self.recommendable = self.scan(lambda block: (block.article > 0) & (block.holder == PUBLIC))
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
-        self._count(previous)
+        self._count(previous, current_seqs)
 
-    def _count(self, previous: "Snapshot | None") -> None:
+    def _count(self, previous: "Snapshot | None", current_seqs: np.ndarray) -> None:
         """Bring the statistics of the recommendable pages forward. Whole numbers, so history leaves no trace."""
         self.size = int(self.recommendable.sum())
         self.page_counts = np.zeros(COLUMNS, np.int32) if previous is None else previous.page_counts.copy()
         self.embedding_sum = np.zeros(WIDTH, np.int64) if previous is None else previous.embedding_sum.copy()
         self.embedded = 0 if previous is None else previous.embedded
-        added = self.recommendable & (self.column("seq") > (0 if previous is None else previous.head))
-        self._tally(self, added, 1)
+        seen = 0 if previous is None else previous.head
+        self._tally(self, self.recommendable & self.scan(lambda block: block.seq > seen), 1)
         if previous is not None:
-            self._tally(previous, previous.recommendable & ~np.isin(previous.column("seq"), self.column("seq")), -1)
+            gone = ~np.isin(previous.scan(lambda block: block.seq), current_seqs)
+            self._tally(previous, previous.recommendable & gone, -1)
 
     def _tally(self, source: "Snapshot", which: np.ndarray, sign: int) -> None:
         chosen = np.zeros(source._starts[-1], bool)
@@ -128,4 +129,4 @@ class Snapshot:
 
     def _by_row(self, parts: list[np.ndarray]) -> np.ndarray:
         joined = np.concatenate(parts)
-        return joined if self._in_order else joined[self._places]
+        return joined if self._in_order else joined.take(self._places, axis=0)

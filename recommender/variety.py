@@ -53,7 +53,7 @@ def lean(snapshot: Snapshot, now: int, ignored: np.ndarray) -> np.ndarray:
 
 def _days(snapshot: Snapshot) -> np.ndarray:
     """Whole days, so that a list holds still from one hour to the next."""
-    return snapshot.column("when") // DAY
+    return snapshot.scan(lambda block: (block.when // DAY).astype(np.int32))
 
 
 def _scaled(values: np.ndarray, factors: np.ndarray) -> np.ndarray:

@@ -64,6 +64,10 @@ class Vectors:
         folded = sparse(self.columns % _FOLDED, self.values * signs, _FOLDED).toarray()
         return _unit(np.hstack([_unit(folded), _unit(self.dense)]))
 
+    def products(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
+        """Each vector's dot product with one that `summed` gave."""
+        return sparse(self.columns, self.values, self.width) @ sparse_part + self.dense @ dense_part
+
     def summed(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The weighted sum of the vectors: its sparse part over all columns, and its dense part."""
         shares = shares.astype(self.scales.dtype)

@@ -37,16 +37,17 @@ def taste(context: Context, profile_id: int) -> Taste:
 
 def evaluate(context: Context, profile_id: int) -> Evaluation:
     snapshot, ratings = _rated(context, profile_id)
+    others, ratings = evaluation.unrated(snapshot, ratings), ratings[-evaluation.RATINGS_USED :]
     likes, dislikes = int((ratings.stars >= LIKE).sum()), int((ratings.stars <= DISLIKE).sum())
     if likes < evaluation.FEWEST_LIKES:
         verdict = f"Too few ratings to tell: it takes {evaluation.FEWEST_LIKES} likes, and there are {likes}."
         return Evaluation(likes, dislikes, [], verdict)
-    if len(evaluation.unrated(snapshot, ratings)) < evaluation.FEWEST_UNRATED:
+    if len(others) < evaluation.FEWEST_UNRATED:
         verdict = f"Too few pages to tell: it takes {evaluation.FEWEST_UNRATED} unrated ones to compare the likes with."
         return Evaluation(likes, dislikes, [], verdict)
 
     latest_three = profiles.settings(context.db, profile_id).latest_three
-    trials = {name: evaluation.trial(snapshot, ratings, name, latest_three) for name in SCORERS}
+    trials = {name: evaluation.trial(snapshot, ratings, others, name, latest_three) for name in SCORERS}
     accuracies = [
         Accuracy(
             name,

@@ -66,7 +66,7 @@ def _keep_freed_memory() -> None:
     """By default glibc gives each thread a heap of its own, and hands a request's arrays back to be faulted in anew."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold, arena_max = -1, -3, -8
-        for option, value in ((trim_threshold, 48 << 20), (mmap_threshold, 16 << 20), (arena_max, 1)):
+        for option, value in ((trim_threshold, 32 << 20), (mmap_threshold, 16 << 20), (arena_max, 1)):
             ctypes.CDLL(None).mallopt(option, value)
 
 
