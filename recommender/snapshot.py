@@ -3,6 +3,7 @@
 A page's `row` is its place among the snapshot's pages in order of id, which makes row order a stable tie-break.
 """
 
+import weakref
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
@@ -65,7 +66,8 @@ class Snapshot:
     def derived(self, make: Callable[["Snapshot"], T]) -> T:
         """What `make` gives for this snapshot, worked out once."""
         if make not in self._derived:
-            self._derived[make] = make(self)
+            # What is derived may hold on to its snapshot. A cycle would keep both until the next full collection.
+            self._derived[make] = make(weakref.proxy(self))
         return self._derived[make]
 
     def derive_as(self, other: "Snapshot") -> None:
