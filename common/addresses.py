@@ -2,7 +2,7 @@
 
 import re
 
-from ada_url import URL, SchemeType
+from ada_url import URL, normalize_url
 
 from .errors import BadInput
 
@@ -16,23 +16,27 @@ _TRACKING = re.compile(
 )
 _PATH_TAIL = re.compile(r"(/index\.(html?|php))?/*(;jsessionid=[^/]*)?$", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([^\s/:@.]+\.)+[^\s/:@.\d]{2,}(:\d+)?([/?#]|$)")
-_WEB = (SchemeType.HTTP, SchemeType.HTTPS)
 # Host, path, query and fragment of a normalised address. Reading each from a `URL` takes several times as long.
 _PARTS = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)([^?#]*)\??([^#]*)(#.+)?")
+_PORT = re.compile(r":\d+$")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def parse(address: str) -> URL:
+def normalised(address: str) -> str:
     """The address by the WHATWG rules that browsers follow. Raises unless it is an HTTP or HTTPS one."""
     if len(address) > MAX_ADDRESS_LENGTH:
         raise BadInput(f"An address may have at most {MAX_ADDRESS_LENGTH:,} characters")
     try:
-        url = URL(address)
+        href = normalize_url(address)
     except ValueError:
-        url = None
-    if url is None or url.scheme_type not in _WEB or _UNPRINTABLE.search(address):
+        href = ""
+    if not href.startswith(("http://", "https://")) or _UNPRINTABLE.search(address):
         raise BadInput(f"{address[:200]!r} is not a web address; write it like https://example.org/blog/")
-    return url
+    return href
+
+
+def parse(address: str) -> URL:
+    return URL(normalised(address))
 
 
 def as_typed(text: str) -> str:
@@ -40,12 +44,12 @@ def as_typed(text: str) -> str:
     address = text.strip()
     if _BARE_HOST.match(address):
         address = f"https://{address}"
-    parse(address)
+    normalised(address)
     return address
 
 
 def site_of(address: str) -> str:
-    return parse(address).hostname.removeprefix("www.")
+    return _PORT.sub("", _PARTS.findall(normalised(address))[0][0])
 
 
 def site_named(text: str) -> str:
@@ -60,7 +64,7 @@ def key_of(address: str, *, fragment: bool = False) -> str:
     A fragment is part of the key when it is a script's route (`#!/a`, `#/a`) or the caller knows that it tells pages
     apart, as in a changelog's feed.
     """
-    [(host, path, query, anchor)] = _PARTS.findall(parse(address).href)
+    [(host, path, query, anchor)] = _PARTS.findall(normalised(address))
     key = host + _PATH_TAIL.sub("", re.sub("//+", "/", path) if "//" in path else path, count=1)
     if query and (kept := sorted(part for part in query.split("&") if part and not _TRACKING.match(part))):
         key += "?" + "&".join(kept)

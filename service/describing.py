@@ -18,7 +18,7 @@ BATCH_PAGES = 1500
 BATCH_CHARACTERS = 1_000_000
 """A batch ends at either size, which bounds both memory and the time for which it holds the write lock."""
 
-_NICENESS = 3
+_NICENESS = 12
 _SMALL = 2
 """A job of up to this many batches is done in this process."""
 

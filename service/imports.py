@@ -96,7 +96,7 @@ class Imports:
         context, db = self._context, self._context.db
         Profiles(context).get(profile)
         name = title_of(name or ("upload" if not isinstance(file, str | os.PathLike) else Path(file).name))
-        with _opened(file) as stream:
+        with _opened(file) as stream, imports.wide_cache(db):
             meter = Meter(stream)
             contents = read(meter)
             with self._begun(name, contents.format) as import_id:

@@ -38,6 +38,7 @@ class Database(sqlite_utils.Database):
         super().__init__(connection, execute_plugins=False)
         self.execute("PRAGMA foreign_keys = on")
         self.execute("PRAGMA cache_size = -8000")
+        self.execute("PRAGMA wal_autocheckpoint = 4000")
         self.execute("PRAGMA temp_store = memory")
         self.execute("PRAGMA journal_size_limit = 67108864")
 

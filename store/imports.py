@@ -112,10 +112,16 @@ def _slices(db: Database, import_id: int) -> Generator[list[dict[str, int]]]:
         db.value(f"SELECT {end}(page_id) FROM import_pages WHERE import_id = ?", [import_id]) or 0
         for end in ("min", "max")
     )
+    with wide_cache(db):
+        yield [{"id": import_id, "low": low, "high": low + _SLICE - 1} for low in range(first, last + 1, _SLICE)]
+
+
+@contextmanager
+def wide_cache(db: Database) -> Generator[None]:
     usual = db.value("PRAGMA cache_size")
     db.execute(f"PRAGMA cache_size = -{_WIDE_CACHE_KB}")
     try:
-        yield [{"id": import_id, "low": low, "high": low + _SLICE - 1} for low in range(first, last + 1, _SLICE)]
+        yield
     finally:
         db.execute(f"PRAGMA cache_size = {usual}")
 

@@ -18,6 +18,7 @@ _PLAIN = re.compile(
     r"(?:#.*)?",
     re.ASCII,
 )
+_FOLLOWED = ", ".join(f'{tag}[href]:not([href^="#"], [rel*=nofollow i])' for tag in ("a", "area"))
 _FEED_TYPES = frozenset(("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"))
 
 
@@ -40,15 +41,11 @@ class Resolver:
 
 def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) -> tuple[str, ...]:
     """Return the distinct links that may be followed, with those of the content first."""
-    anchors = tree.css("a[href], area[href]")
+    anchors = tree.css(_FOLLOWED)
     if len(anchors) > MAX_LINKS:
         raise TooLarge(f"The page has more than {MAX_LINKS:,} links")
-    first = content.css("a[href]")[:_CONTENT_LINKS] if content.tag != "body" else []
-    references = []
-    for anchor in first + anchors:
-        attributes = anchor.attributes
-        if "rel" not in attributes or "nofollow" not in (attributes["rel"] or "").lower():
-            references.append(attributes["href"])
+    first = content.css(_FOLLOWED)[:_CONTENT_LINKS] if content.tag != "body" else []
+    references = [anchor.attrs["href"] for anchor in first + anchors]
     if tree.body is None:
         references += (frame.attrs.get("src") for frame in tree.tags("frame"))
     targets = dict.fromkeys([reference.partition("#")[0] for reference in references if reference])
@@ -58,7 +55,7 @@ def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) 
 def declared_links(tree: LexborHTMLParser, resolver: Resolver) -> tuple[str | None, tuple[str, ...]]:
     """Return the page's canonical address and the feeds that it advertises."""
     canonical, feeds = None, []
-    for link in tree.css("link[rel~=canonical i], link[rel~=alternate i][type], link[rel~=feed i]"):
+    for link in tree.css("link:is([rel~=canonical i], [rel~=alternate i][type], [rel~=feed i])"):
         attributes = link.attrs
         relations = attributes.sget("rel").lower().split()
         media_type = attributes.sget("type").partition(";")[0].strip().lower()

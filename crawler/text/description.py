@@ -11,6 +11,10 @@ from .sketch import sketch
 from .terms import count_pairs, keywords, terms
 
 
+_MOST_PAIRED = 2000
+"""Phrases are counted in this many of a page's first words and marks. Single stems are counted in all of it."""
+
+
 def describe(title: str, text: str, language: str | None = None) -> Features:
     """Describe a page. `language` is what the page declared, which is only a hint. Safe to call from any thread."""
     language, other_language = detect(title, text, language)
@@ -23,7 +27,7 @@ def describe(title: str, text: str, language: str | None = None) -> Features:
     stems = Counter(filter(None, head + body))
     keyword_counts, keyword_words = keywords(stems)
     stems.update(filter(None, head))  # Everywhere but in the keywords, the title counts twice.
-    codes, counts, term_words = terms(stems, count_pairs(head * 2 + body))
+    codes, counts, term_words = terms(stems, count_pairs(head * 2 + body[:_MOST_PAIRED]))
     return Features(
         language=language,
         minutes=minutes(length),
