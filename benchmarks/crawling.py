@@ -59,6 +59,8 @@ def real_site(folder, pages):
     if not (folder / "nginx.conf").exists():
         options = ["--out", folder, "--pages", pages, "--port", free_port()]
         subprocess.run([sys.executable, PEERS / "make_site.py", DATA / "pages", *map(str, options)], check=True)
+    for page in folder.glob("www/p/*"):  # so that the first crawler does not pay for reading the disk
+        page.read_bytes()
     port = int((folder / "nginx.conf").read_text().partition("127.0.0.1:")[2].partition(";")[0])
     with running("nginx", "-p", folder.resolve(), "-c", "nginx.conf"):
         wait_for(port)

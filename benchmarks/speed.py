@@ -76,8 +76,9 @@ class Reader:
 
 def timed(name, work, repeats):
     work()
-    report(name, 1000 * (taken := p95([seconds(work) for _ in range(repeats)])))
-    return taken
+    times = [seconds(work) for _ in range(repeats)]
+    report(name, 1000 * p95(times), f"ms (median {1000 * median(times):,.1f})")
+    return p95(times)
 
 
 def through_python(library, readers, repeats):
