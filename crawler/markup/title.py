@@ -18,9 +18,8 @@ _SHORT_NAME = 15
 
 def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block], url: str) -> str:
     """Return the part of `<title>` that the page repeats as its headline, or else that is not the site's name."""
-    titles = (
-        node.text() for node in tree.tags("title") if node.parent and node.parent.tag not in ("svg", "symbol", "g")
-    )
+    nodes = (tree.head and tree.head.css("title")) or tree.tags("title")
+    titles = (node.text() for node in nodes if node.parent and node.parent.tag not in ("svg", "symbol", "g"))
     shared = _tidy(tags.get("og:title") or tags.get("twitter:title") or "")
     headlines = [_tidy(block.text) for block in blocks if block.box.tag == "h1" and not block.opening_link][:5]
     title = _tidy(next(titles, "")) or shared or next(iter(headlines), "") or _first_heading(blocks)

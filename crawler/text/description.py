@@ -10,7 +10,6 @@ from .reading import count_words, minutes
 from .sketch import sketch
 from .terms import count_pairs, keywords, terms
 
-
 _MOST_PAIRED = 2000
 """Phrases are counted in this many of a page's first words and marks. Single stems are counted in all of it."""
 
