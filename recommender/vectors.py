@@ -51,7 +51,7 @@ class Vectors:
         """The same vectors over far fewer columns, and the new number of each old column; 0 for an unused one."""
         renumbered = np.zeros(self.width, np.min_scalar_type(self.columns.size))
         renumbered[self.columns.ravel()] = np.arange(1, self.columns.size + 1)
-        column_weights = self.column_weights[np.append(0, self.columns)]
+        column_weights = self.column_weights[np.pad(self.columns.ravel(), (1, 0))]
         return replace(self, columns=renumbered.take(self.columns), column_weights=column_weights), renumbered
 
     def abridged(self, terms: int) -> "Vectors":

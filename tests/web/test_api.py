@@ -200,7 +200,7 @@ BAD_BODIES = {
     "not UTF-8": (b'{"url": "\xff", "rating": 5}', "UTF-8"),
     "NUL": (b'{"url": "https://a.example/\\u0000", "rating": 5}', "NUL"),
     "huge": (b'{"url": "https://a.example/", "rating": ' + b"9" * 10_000 + b"}", "rating"),
-    "deep": (b'{"other": ' + b"[" * 100_000, "nested"),
+    "deep": (b'{"other": ' + b"[" * 3_000_000, "nested"),
     "script": (b'{"url": "javascript:alert(1)", "rating": 5}', "not a web address"),
 }
 
