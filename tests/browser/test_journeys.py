@@ -138,6 +138,16 @@ def test_keyboard_reading_and_coming_back(tab, reader):
     expect(tab.get_by_label("Words to find")).to_be_focused()
 
 
+def test_a_key_pressed_as_the_help_closes_is_heard(tab, reader):
+    tab.goto("/")
+    tab.keyboard.press("?")
+    tab.get_by_role("dialog").evaluate("""(help) => {
+        help.close();
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true}));
+    }""")
+    assert tab.locator(".card.current").count() == 1
+
+
 def test_tweaks_chain_and_undo(tab, reader, stocked, audit):
     store_pages(stocked, [sample_page("baking", number, words=1500) for number in (50, 51)])
     tab.goto("/")

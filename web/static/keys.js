@@ -9,6 +9,8 @@ const CARD_CONTROLS = {
   t: ".menu > summary",
   ...Object.fromEntries([1, 2, 3, 4, 5].map((stars) => [stars, `.stars [value="${stars}"]`])),
 };
+// A dialog holds the focus for a moment after it closes, and a key pressed then is meant for the page.
+const TAKES_KEYS = "input, select, textarea, dialog[open]";
 let previousKey = "";
 
 const cards = () => [...document.querySelectorAll(".card")];
@@ -65,7 +67,7 @@ function press(key, target) {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") return closeMenu();
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(TAKES_KEYS)) return;
   if (press(event.key, event.target)) event.preventDefault();
   previousKey = event.key;
 });
