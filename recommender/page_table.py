@@ -14,7 +14,7 @@ from ..store.database import Database
 from .orders import Labels, Numbers, Sets, Table
 from .orders.columns import label
 from .orders.spelling import Scalar, Value
-from .scorers import likeness
+from .scorers import Scoring, likeness
 from .snapshot import Snapshot
 
 DAY = 86_400
@@ -30,17 +30,18 @@ class PageTables:
     page_id: Callable[[str], int]
     stems_of: Callable[[str, str], set[str]]
 
-    def table(self, scores: np.ndarray, known_likeness: dict[int, np.ndarray] | None = None) -> Table:
+    def table(self, scoring: Scoring | None, *, alike: bool = False) -> Table:
+        """With no scoring, every score is 0. `alike` says that the scores are the likeness to one page."""
         snapshot = self.snapshot
 
         def like(url: str) -> np.ndarray:
             row = self._row_of(url)
             if row is None:
                 return np.zeros(len(snapshot))
-            return known_likeness[row] if known_likeness and row in known_likeness else likeness(snapshot, row).scores
+            return (scoring if scoring and alike and row in scoring.rows else likeness(snapshot, row)).scores
 
         columns = {
-            "score": Numbers(scores),
+            "score": lambda: Numbers(scoring.scores if scoring else np.zeros(len(snapshot))),
             "minutes": lambda: Numbers(snapshot.column("minutes")),
             "age": lambda: Numbers(snapshot.scan(lambda block: np.maximum(self.now - block.when, 0) / DAY)),
             "site": lambda: self._labels("site", self._site_number),

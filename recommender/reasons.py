@@ -61,7 +61,7 @@ def _reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
         )
     ]
     wording = wordings(db, scoring.space, {*ids[rows].tolist(), *(page for some in named for page in some)})
-    by_term = pages.values * scoring.query[0][pages.columns]
+    by_term = pages.weights * scoring.query[0].take(pages.columns)
     strongest, raising = np.argsort(-by_term, axis=1).tolist(), (by_term > 0).sum(axis=1).tolist()
     return [
         Reason(some, _shared_words(wording.get(page), terms[:count], [wording[one] for one in some if one in wording]))
@@ -86,7 +86,7 @@ def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[
     columns = np.flatnonzero(strengths * effects > 0)
     # A word that hardly any other page has moves little. A compact column is numbered after a place that has it.
     reach = snapshot.page_counts[scoring.vectors.columns.ravel()[columns - 1]].clip(1, 10)
-    strengths = strengths[columns] * np.log1p(reach)
+    strengths = strengths[columns] / np.sqrt(pages.worth[columns]) * np.log1p(reach)
     found = []
     for sign in signs:
         top = [at for at in best(sign * strengths, 4 * count).tolist() if sign * strengths[at] > 0]

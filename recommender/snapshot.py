@@ -5,20 +5,19 @@ A page's `row` is its place among the snapshot's pages in order of id, which mak
 
 import weakref
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..common.features import COLUMNS, WIDTH
 from ..common.records import PUBLIC
+from .cores import together
 from .rows import LAYOUT, Rows
 
 T = TypeVar("T")
 
-_THREADS = min(cpu_count() or 1, 4)
-_scanners = ThreadPoolExecutor(max(_THREADS - 1, 1), thread_name_prefix="scan")
+_BLOCKS_WORTH_SHARING = 4
 
 
 class Snapshot:
@@ -112,22 +111,18 @@ class Snapshot:
         return fields
 
     def scan(self, measure: Callable[[Rows], np.ndarray]) -> np.ndarray:
-        """A value for every row, worked out block by block; on several cores, as the products release the GIL."""
-        if len(self.blocks) < 2 * _THREADS:
-            return self._by_row([measure(block) for block in self.blocks])
-        parts: list[Any] = [None] * len(self.blocks)
-        numbers = iter(range(len(parts)))
+        """A value for every row, worked out block by block."""
+        return self.scans(measure)[0]
 
-        def work() -> None:
-            for number in numbers:
-                parts[number] = measure(self.blocks[number])
+    def scans(self, *measures: Callable[[Rows], np.ndarray]) -> list[np.ndarray]:
+        """Several at once. With the slowest first, the cores finish together."""
+        parts = self.run(*(partial(measure, block) for measure in measures for block in self.blocks))
+        count = len(self.blocks)
+        return [self._by_row(parts[start : start + count]) for start in range(0, len(parts), count)]
 
-        helpers = [_scanners.submit(work) for _ in range(_THREADS - 1)]
-        work()
-        for helper in helpers:
-            if not helper.cancel():  # It is cancelled if it is still waiting behind another request's scan.
-                helper.result()
-        return self._by_row(parts)
+    def run(self, *tasks: Callable[[], Any]) -> list[Any]:
+        """Each task's result; from several cores, if the library is large enough for that to pay."""
+        return together(tasks) if len(self.blocks) >= _BLOCKS_WORTH_SHARING else [task() for task in tasks]
 
     def _by_row(self, parts: list[np.ndarray]) -> np.ndarray:
         joined = np.concatenate(parts)

@@ -34,7 +34,7 @@ class Space(Protocol):
     def vectors(self, rows: np.ndarray) -> Vectors: ...
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        """Every page's dot product with one vector, times its emphasis."""
+        """Every page's similarity to what `Vectors.summed` gave, times its emphasis."""
         ...
 
 
@@ -43,7 +43,7 @@ class KeywordSpace:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._width = max(block.stem_width for block in snapshot.blocks)
+        self._stem_worth = np.ones(max(block.stem_width for block in snapshot.blocks))
         squares = snapshot.scan(lambda block: np.einsum("ij,ij->i", *[block.stem_counts] * 2, dtype=np.float64))
         self._scales = _inverse_root(squares)
         self.first_keywords = snapshot.scan(lambda block: block.stems[:, 0])
@@ -52,7 +52,7 @@ class KeywordSpace:
     def vectors(self, rows: np.ndarray) -> Vectors:
         stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
         no_dense_part = np.empty((len(rows), 0)), np.zeros(len(rows)), np.empty(0)
-        return Vectors(stems, counts, self._scales[rows], np.broadcast_to(1.0, self._width), *no_dense_part)
+        return Vectors(stems, counts, self._scales[rows], self._stem_worth, *no_dense_part)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
         return np.round(self._products(sparse_part) * self._scales, 12)  # So that scores which are equal on paper tie.
@@ -75,7 +75,7 @@ class TermSpace:
 
         idf = (1 + np.log((1 + snapshot.size) / (1 + np.arange(snapshot.size + 1)))).astype(np.float32)
         self._idf_squared_by_count = np.square(idf)
-        self.term_weights = (idf * (idf / idf[:2].min()) ** (rarity / 2)).take(snapshot.page_counts)
+        self._term_worth = (np.square(idf) * (idf / idf[:2].min()) ** rarity).take(snapshot.page_counts)
         idf_squared = self._idf_squared_by_count.take(snapshot.page_counts)
         squares = snapshot.scan(lambda block: sparse(block.columns, np.square(block.weights), COLUMNS) @ idf_squared)
         self._pivot = PIVOT * float(np.median(squares[snapshot.recommendable])) if snapshot.size else 0.0
@@ -109,13 +109,11 @@ class TermSpace:
     def _scaled(
         self, columns: np.ndarray, weights: np.ndarray, embedding: np.ndarray, term: np.ndarray, dense: np.ndarray
     ) -> Vectors:
-        return Vectors(columns, weights, term, self.term_weights, embedding.astype(np.float32), dense, self._mean)
+        return Vectors(columns, weights, term, self._term_worth, embedding.astype(np.float32), dense, self._mean)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        query = sparse_part * self.term_weights
-        scores = self.snapshot.scan(lambda block: block.term_matrix @ query)
+        scores, dense = self.snapshot.scans(lambda block: block.term_matrix @ sparse_part, _products_with(dense_part))
         scores *= self._term_scales
-        dense = self.snapshot.scan(_products_with(dense_part))
         dense -= self._mean @ dense_part
         dense *= self._dense_scales
         scores += dense

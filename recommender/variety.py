@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .interests import Interests, interests_of
+from .interests import interests_of
 from .page_table import DAY
 from .scorers import Scoring
 from .selection import best
@@ -62,21 +62,20 @@ def _scaled(values: np.ndarray, factors: np.ndarray) -> np.ndarray:
 
 
 class Variety:
+    """Making one needs no scores, so it can be done while they are worked out."""
+
     def __init__(self, scoring: Scoring, candidates: np.ndarray, stories: Stories, lean: np.ndarray) -> None:
         self._scoring = scoring
         self._stories = stories
         self._left = candidates.copy()
         self._lean = lean
-        self._merit = _scaled(scoring.scores, lean)
         self._sites = scoring.space.snapshot.column("site")
+        self._interests = interests_of(scoring)
+        self._leads = self._interests.leads()
 
     @cached_property
-    def _interests(self) -> Interests:
-        return interests_of(self._scoring)
-
-    @cached_property
-    def _leads(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        return self._interests.leads()
+    def _merit(self) -> np.ndarray:
+        return _scaled(self._scoring.scores, self._lean)
 
     def arrange(self, places: Iterable[Place], peers_of: Callable[[int], np.ndarray]) -> Iterator[Place]:
         block, filled = _Block(self._interests.shares), 0

@@ -21,7 +21,8 @@ class Vectors:
     columns: np.ndarray
     weights: np.ndarray
     scales: np.ndarray
-    column_weights: np.ndarray
+    worth: np.ndarray
+    """What a match counts for in each column: the square of the column's weight."""
     embedding: np.ndarray
     dense_scales: np.ndarray
     centre: np.ndarray
@@ -35,12 +36,12 @@ class Vectors:
 
     @property
     def width(self) -> int:
-        return len(self.column_weights)
+        return len(self.worth)
 
     @cached_property
     def values(self) -> np.ndarray:
         """The sparse part: a value for each of `columns`, which are padded with zero values."""
-        return self.weights * self.column_weights[self.columns] * self.scales[:, None]
+        return self.weights * np.sqrt(self.worth.take(self.columns)) * self.scales[:, None]
 
     @cached_property
     def dense(self) -> np.ndarray:
@@ -51,8 +52,8 @@ class Vectors:
         """The same vectors over far fewer columns, and the new number of each old column; 0 for an unused one."""
         renumbered = np.zeros(self.width, np.min_scalar_type(self.columns.size))
         renumbered[self.columns.ravel()] = np.arange(1, self.columns.size + 1)
-        column_weights = self.column_weights[np.pad(self.columns.ravel(), (1, 0))]
-        return replace(self, columns=renumbered.take(self.columns), column_weights=column_weights), renumbered
+        worth = self.worth.take(np.append(0, self.columns))
+        return replace(self, columns=renumbered.take(self.columns), worth=worth), renumbered
 
     def abridged(self, terms: int) -> "Vectors":
         """With only each page's first terms, which are its strongest."""
@@ -65,22 +66,23 @@ class Vectors:
         return _unit(np.hstack([_unit(folded), _unit(self.dense)]))
 
     def products(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        """Each vector's dot product with one that `summed` gave."""
-        return sparse(self.columns, self.values, self.width) @ sparse_part + self.dense @ dense_part
+        """Each vector's similarity to what `summed` gave."""
+        return sparse(self.columns, self.weights, self.width) @ sparse_part * self.scales + self.dense @ dense_part
 
     def summed(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The weighted sum of the vectors: its sparse part over all columns, and its dense part."""
+        """The weighted sum of the vectors, as what a stored weight earns in each column, and a dense part."""
         shares = shares.astype(self.scales.dtype)
         sparse_part = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
-        sparse_part *= self.column_weights
+        sparse_part *= self.worth
         dense_shares = shares * self.dense_scales
-        return sparse_part, dense_shares @ self.embedding - dense_shares.sum() * self.centre
+        # Unlike `@`, einsum wakes no BLAS threads, which would spin on the cores that the scan is about to need.
+        return sparse_part, np.einsum("i,ij->j", dense_shares, self.embedding) - dense_shares.sum() * self.centre
 
 
 def similarities(many: Vectors, few: Vectors, mixtures: np.ndarray | None = None) -> np.ndarray:
     """A row for each of `many`. A column for each of `few`, or for each column of weights over them in `mixtures`."""
     small, renumbered = few.compact
-    terms = sparse(small.columns, few.values * small.column_weights[small.columns], small.width).T
+    terms = sparse(small.columns, few.weights * small.worth.take(small.columns) * few.scales[:, None], small.width).T
     if mixtures is None:
         terms, dense = terms.toarray(order="C"), few.dense.T
     else:

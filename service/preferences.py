@@ -2,8 +2,6 @@
 
 from functools import cache
 
-import numpy as np
-
 from ..recommender import tweaks, wording
 from ..recommender.orders import LSPO, Order, parse, rank
 from ..recommender.page_table import PageTables
@@ -42,7 +40,7 @@ def check(context: Context, expression: str) -> str:
         return ""
     pages_named(context, order)
     snapshot = context.index.snapshot()
-    table = tables(context, snapshot, context.now()).table(np.zeros(len(snapshot), np.float32))
+    table = tables(context, snapshot, context.now()).table(None)
     rank(order, table, 20, snapshot.recommendable)
     return str(order)
 

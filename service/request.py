@@ -61,8 +61,7 @@ class Answer:
         self._scoring = self._score()
         self.order = request.order or listing.BY_SCORE
         tables = preferences.tables(context, snapshot, request.now)
-        related = dict.fromkeys(self._scoring.rows.tolist(), self._scoring.scores) if request.scorer is None else None
-        self._table: Table = tables.table(self._scoring.scores, related)
+        self._table: Table = tables.table(self._scoring, alike=request.scorer is None)
 
         anchors = snapshot.rows_of(map(context.page_id_or_0, tweaks.anchors(self.order)))
         known = np.concatenate([snapshot.rows_of(self._ratings.ids), snapshot.rows_of(request.hidden), anchors])
@@ -94,12 +93,16 @@ class Answer:
         if not request.variety:
             return listing.exact(self.order, self._table, self._candidates, wanted)
         places = listing.exact(self.order, self._table, self._candidates, wanted + 5)
-        stories = Stories(snapshot, self._known)
         peers_of = request.scorer and score_peers(self.order, self._table)
         if not peers_of:
-            return listing.one_per_story(places, stories)
+            return listing.one_per_story(places, Stories(snapshot, self._known))
+        _, variety = snapshot.run(lambda: self._scoring.scores, self._variety)
+        return variety.arrange(places, peers_of)
+
+    def _variety(self) -> Variety:
+        request, snapshot = self._request, self._snapshot
         leaning = lean(snapshot, request.now, snapshot.rows_of(request.ignored))
-        return Variety(self._scoring, self._candidates, stories, leaning).arrange(places, peers_of)
+        return Variety(self._scoring, self._candidates, Stories(snapshot, self._known), leaning)
 
     def items(self, given: Sequence[int], limit: int) -> tuple[list[Item], bool]:
         """The next items after those with the `given` ids, and whether more may follow."""
