@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -52,13 +53,10 @@ def reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
 
 def _reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
     ids, pages = scoring.space.snapshot.ids, scoring.space.vectors(rows)
-    places, by_page = scoring.contributions(pages, rows)
-    largest = np.argsort(-by_page, axis=1, kind="stable")[:, :PAGES_NAMED]
+    largest, parts_of = _largest(scoring.contributions(pages, rows), PAGES_NAMED)
     named = [
         {page: part for page, part in zip(rated, parts, strict=True) if part >= max(_WORTH_NAMING * parts[0], 1e-9)}
-        for rated, parts in zip(
-            ids[scoring.rows[places[largest]]].tolist(), np.take_along_axis(by_page, largest, 1).tolist(), strict=True
-        )
+        for rated, parts in zip(ids[scoring.rows[largest]].tolist(), parts_of.tolist(), strict=True)
     ]
     wording = wordings(db, scoring.space, {*ids[rows].tolist(), *(page for some in named for page in some)})
     by_term = pages.weights * scoring.query[0].take(pages.columns)
@@ -67,6 +65,16 @@ def _reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
         Reason(some, _shared_words(wording.get(page), terms[:count], [wording[one] for one in some if one in wording]))
         for page, some, terms, count in zip(ids[rows].tolist(), named, strongest, raising, strict=True)
     ]
+
+
+def _largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The places and the values of each row's few largest, largest first; of equal ones, the earliest."""
+    left, each = values.copy(), np.arange(len(values))
+    places = np.empty((len(values), min(count, values.shape[1])), np.intp)
+    for found in places.T:
+        found[:] = left.argmax(axis=1)
+        left[each, found] = -np.inf
+    return places, values[each[:, None], places]
 
 
 def _shared_words(own: Wording | None, places: list[int], rated: list[Wording]) -> list[str]:
@@ -81,35 +89,40 @@ def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[
     """For each sign, the words that most raise a page's score (1) or lower it (-1), with weights up to 1."""
     snapshot, (pages, _) = scoring.space.snapshot, scoring.vectors.compact
     # Scores saturate with a word's count, but to a person the words that a page repeats are what it is about.
-    stressed = replace(pages, weights=pages.weights * np.square(pages.weights))
+    stressed = replace(pages, weights=pages.weights * np.square(pages.weights, dtype=np.float32))
     strengths, effects = stressed.summed(scoring.weights)[0], pages.summed(scoring.weights)[0]
     columns = np.flatnonzero(strengths * effects > 0)
     # A word that hardly any other page has moves little. A compact column is numbered after a place that has it.
     reach = snapshot.page_counts[scoring.vectors.columns.ravel()[columns - 1]].clip(1, 10)
     strengths = strengths[columns] / np.sqrt(pages.worth[columns]) * np.log1p(reach)
+    tops = [[at for at in best(sign * strengths, 4 * count).tolist() if sign * strengths[at] > 0] for sign in signs]
+    words = _words_for(db, scoring, columns[list(chain(*tops))])
     found = []
-    for sign in signs:
-        top = [at for at in best(sign * strengths, 4 * count).tolist() if sign * strengths[at] > 0]
-        words, weights = _words_for(db, scoring, columns[top]), dict[str, float]()
-        for word, strength in zip(words, strengths[top].tolist(), strict=True):
-            weights.setdefault(word, strength / float(strengths[top[0]]))
+    for top in tops:
+        weights = dict[str, float]()
+        for column, strength in zip(columns[top].tolist(), strengths[top].tolist(), strict=True):
+            weights.setdefault(words[column], strength / float(strengths[top[0]]))
         chosen = distinct(filter(None, weights), count)
         found.append({word: weight for word, weight in weights.items() if word in chosen})
     return found
 
 
-def _words_for(db: Database, scoring: Scoring, columns: np.ndarray) -> list[str]:
+def _words_for(db: Database, scoring: Scoring, columns: np.ndarray) -> dict[int, str]:
     """Each compact column, as the rated page that has most of it spells it."""
     pages, _ = scoring.vectors.compact
-    rated, places = np.nonzero(np.isin(np.arange(pages.width), columns)[pages.columns])
-    rising = np.argsort(pages.weights[rated, places], kind="stable")
-    rated, places = rated[rising], places[rising]
+    wanted = np.zeros(pages.width, bool)
+    wanted[columns] = True
+    cells = np.flatnonzero(wanted.take(pages.columns))
+    cells = cells[np.argsort(pages.weights.take(cells), kind="stable")]
+    source = np.empty(pages.width, np.intp)
+    source[pages.columns.take(cells)] = cells
+    rated, places = np.divmod(source[columns], pages.columns.shape[1])
     ids = scoring.space.snapshot.ids[scoring.rows[rated]].tolist()
-    sources = dict(zip(pages.columns[rated, places].tolist(), zip(ids, places.tolist(), strict=True), strict=True))
-    lines = {page: one.lines.split("\n") for page, one in wordings(db, scoring.space, dict(sources.values())).items()}
-    return [
-        "".join(lines.get(page, [])[place : place + 1]) for page, place in map(sources.__getitem__, columns.tolist())
-    ]
+    lines = {page: one.lines.split("\n") for page, one in wordings(db, scoring.space, set(ids)).items()}
+    return {
+        column: "".join(lines.get(page, [])[place : place + 1])
+        for column, page, place in zip(columns.tolist(), ids, places.tolist(), strict=True)
+    }
 
 
 def distinct(phrases: Iterable[str], count: int) -> list[str]:

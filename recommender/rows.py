@@ -30,15 +30,16 @@ LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "stems": ("<i4", (KEYWORDS,)),
     "stem_counts": ("<f4", (KEYWORDS,)),
     "columns": ("<i4", (TERMS,)),
-    "weights": ("<f4", (TERMS,)),
+    "weights": ("u1", (TERMS,)),
     "embedding": ("i1", (WIDTH,)),
     "sketch": ("u1", (SKETCH,)),
 }
 
 # A term's weight saturates with its count, as in BM25. Index files hold weights: see `segments._FORMAT`.
 _SATURATION = 1.5
-_WEIGHT_OF_COUNT = (np.arange(256) * (1 + _SATURATION) / (np.arange(256) + _SATURATION)).astype(np.float32)
-_WEIGHT_OF_PAIR = np.float32(0.75)
+_OF_STEM_AND_PAIR = (1, 0.75)
+_WEIGHTS = np.rint(np.outer(_OF_STEM_AND_PAIR, 250 * np.arange(256) / (np.arange(256) + _SATURATION))).astype(np.uint8)
+"""By kind of term and count. Only their ratios matter, so they are scaled to fill a byte."""
 
 
 @dataclass
@@ -76,7 +77,7 @@ class Rows:
             _padded(stems, "<i4", KEYWORDS),
             _padded(stem_counts, "<i4", KEYWORDS),
             hashes % COLUMNS,
-            _WEIGHT_OF_COUNT[_padded(counts, "u1", TERMS)] * np.where(hashes >= PAIR, _WEIGHT_OF_PAIR, np.float32(1)),
+            _WEIGHTS[hashes // PAIR, _padded(counts, "u1", TERMS)],
             _padded(embedding, "i1", WIDTH),
             _padded(sketch, "u1", SKETCH),
         ]
@@ -101,6 +102,15 @@ class Rows:
     @cached_property
     def term_matrix(self) -> csr_array:
         return sparse(self.columns, self.weights, COLUMNS)
+
+    @cached_property
+    def wide_term_matrix(self) -> csr_array:
+        """A sixth quicker to multiply, for half as much memory again."""
+        return sparse(self.columns, self.weights.astype(np.float32), COLUMNS)
+
+    @property
+    def weight_squares(self) -> np.ndarray:
+        return np.square(self.weights, dtype=np.float32)
 
     @cached_property
     def embedding_squares(self) -> np.ndarray:

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
-from .selection import best
 from .snapshot import Snapshot
 from .spaces import KeywordSpace, Space, TermSpace
 from .vectors import Vectors, similarities
 
 TIES_IN_THE_TEXT = 3
 
-_ALL_WEIGHED, _ROUGH_TERMS, _SHORTLISTED = 1000, 24, 8
+_RATED_AT_ONCE = 1300
 
 # By stars, for ratings by hand and then for imported ones.
 _LIKE_WEIGHT = np.array([[0, 0, 0, 0, 0.5, 1], [0, 0, 0, 0, 0.25, 1]])
@@ -74,17 +73,14 @@ class Scoring:
     def scores(self) -> np.ndarray:
         return self.space.scan(*self.query)
 
-    def contributions(self, pages: Vectors, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Places in `self.rows`, and for each of the pages, which are at `rows`, what those add to its score.
-
-        Of very many rated pages, only those that a rough look puts first for one of the pages are worked out.
-        """
-        places, rated = np.arange(len(self.rows)), self.vectors
-        if len(places) > _ALL_WEIGHED:
-            rough = similarities(rated.abridged(_ROUGH_TERMS), pages).T * self.weights.astype(np.float32)
-            places = np.unique([best(parts, _SHORTLISTED) for parts in rough])
-            rated = rated[places]
-        return places, similarities(rated, pages).T * self.weights[places] * self.space.emphasis[rows, None]
+    def contributions(self, pages: Vectors, rows: np.ndarray) -> np.ndarray:
+        """For each of the pages, which are at `rows`, what each of `self.rows` adds to its score."""
+        rated = self.vectors
+        starts = range(0, len(rated), _RATED_AT_ONCE)
+        parts = self.space.snapshot.run(
+            *(partial(similarities, rated[at : at + _RATED_AT_ONCE], pages) for at in starts)
+        )
+        return np.concatenate(parts).T * self.weights * self.space.emphasis[rows, None]
 
 
 def classic(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:

@@ -13,7 +13,7 @@ import numpy as np
 from ..common.features import COLUMNS, WIDTH
 from ..common.records import PUBLIC
 from .cores import together
-from .rows import LAYOUT, Rows
+from .rows import Rows
 
 T = TypeVar("T")
 
@@ -102,13 +102,18 @@ class Snapshot:
         order = places.argsort()
         places = places[order]
         bounds = places.searchsorted(self._starts).tolist()
-        fields = [np.empty((len(rows), *LAYOUT[name][1]), LAYOUT[name][0]) for name in names]
-        for block, start, begin, end in zip(self.blocks, self._starts.tolist(), bounds, bounds[1:], strict=False):
-            if begin < end:
-                within, slots = places[begin:end] - start, order[begin:end]
-                for name, field in zip(names, fields, strict=True):
-                    field[slots] = getattr(block, name).take(within, axis=0)
-        return fields
+        starts = self._starts.tolist()
+        runs = [
+            (block, places[begin:end] - start)
+            for block, start, begin, end in zip(self.blocks, starts, bounds, bounds[1:], strict=False)
+            if begin < end
+        ] or [(self.blocks[0], places)]
+        as_asked = np.empty_like(order)
+        as_asked[order] = np.arange(len(order))
+        return [
+            np.concatenate([getattr(block, name).take(within, 0) for block, within in runs]).take(as_asked, 0)
+            for name in names
+        ]
 
     def scan(self, measure: Callable[[Rows], np.ndarray]) -> np.ndarray:
         """A value for every row, worked out block by block."""

@@ -1,6 +1,7 @@
 """The two ways in which pages are compared: by their 15 keywords, and by their terms and embeddings."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Protocol
 
 import numpy as np
@@ -24,6 +25,9 @@ RARITY = (0, 0.5)
 """The power of a term's rarity that is applied on top of its inverse document frequency."""
 CROWDING = (0, 0.8)
 """The power by which a page in a crowd is marked down."""
+
+_MOST_WIDENED = 250_000
+"""Up to this many pages, memory is spent to make the scan quicker."""
 
 
 class Space(Protocol):
@@ -77,7 +81,7 @@ class TermSpace:
         self._idf_squared_by_count = np.square(idf)
         self._term_worth = (np.square(idf) * (idf / idf[:2].min()) ** rarity).take(snapshot.page_counts)
         idf_squared = self._idf_squared_by_count.take(snapshot.page_counts)
-        squares = snapshot.scan(lambda block: sparse(block.columns, np.square(block.weights), COLUMNS) @ idf_squared)
+        squares = snapshot.scan(lambda block: sparse(block.columns, block.weight_squares, COLUMNS) @ idf_squared)
         self._pivot = PIVOT * float(np.median(squares[snapshot.recommendable])) if snapshot.size else 0.0
         self._term_scales = self._term_scale(squares)
 
@@ -102,17 +106,18 @@ class TermSpace:
     def vectors_of(self, outside: Rows) -> Vectors:
         """For text that is not in the library, such as a typed phrase."""
         idf_squared = self._idf_squared_by_count[self.snapshot.page_counts[outside.columns]]
-        term_scales = self._term_scale((np.square(outside.weights) * idf_squared).sum(axis=1))
+        term_scales = self._term_scale((outside.weight_squares * idf_squared).sum(axis=1))
         dense_scales = self._dense_scale(outside.embedding_squares, outside.embedding @ self._mean)
         return self._scaled(outside.columns, outside.weights, outside.embedding, term_scales, dense_scales)
 
     def _scaled(
         self, columns: np.ndarray, weights: np.ndarray, embedding: np.ndarray, term: np.ndarray, dense: np.ndarray
     ) -> Vectors:
-        return Vectors(columns, weights, term, self._term_worth, embedding.astype(np.float32), dense, self._mean)
+        return Vectors(columns, weights, term, self._term_worth, embedding, dense, self._mean)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        scores, dense = self.snapshot.scans(lambda block: block.term_matrix @ sparse_part, _products_with(dense_part))
+        matrix_of = attrgetter("wide_term_matrix" if len(self.snapshot) <= _MOST_WIDENED else "term_matrix")
+        scores, dense = self.snapshot.scans(lambda block: matrix_of(block) @ sparse_part, _products_with(dense_part))
         scores *= self._term_scales
         dense -= self._mean @ dense_part
         dense *= self._dense_scales

@@ -1,11 +1,19 @@
-"""A few pages as vectors, and the one product that compares them."""
+"""A few pages as vectors, and the one product that compares them.
+
+What a list needs avoids large dense products with `@`. They wake BLAS threads, which go on spinning during the scan.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
+import simsimd
 
 from .rows import sparse
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 _FOLDED = 512
 
@@ -50,14 +58,22 @@ class Vectors:
     @cached_property
     def compact(self) -> tuple["Vectors", np.ndarray]:
         """The same vectors over far fewer columns, and the new number of each old column; 0 for an unused one."""
-        renumbered = np.zeros(self.width, np.min_scalar_type(self.columns.size))
-        renumbered[self.columns.ravel()] = np.arange(1, self.columns.size + 1)
-        worth = self.worth.take(np.append(0, self.columns))
-        return replace(self, columns=renumbered.take(self.columns), worth=worth), renumbered
+        old = np.append(0, self.columns)
+        renumbered = np.zeros(self.width, np.uint16 if len(old) <= 2**16 else np.int32)
+        renumbered[old[1:]] = np.arange(1, len(old), dtype=renumbered.dtype)
+        columns = renumbered.take(old[1:]).reshape(self.columns.shape)
+        return replace(self, columns=columns, worth=self.worth.take(old)), renumbered
 
-    def abridged(self, terms: int) -> "Vectors":
-        """With only each page's first terms, which are its strongest."""
-        return replace(self, columns=self.columns[:, :terms], weights=self.weights[:, :terms])
+    @cached_property
+    def transposed(self) -> "csc_array":
+        """What a stored weight in each compact column earns against each vector."""
+        small, _ = self.compact
+        earnings = self.weights * small.worth.take(small.columns) * self.scales[:, None]
+        return sparse(small.columns, earnings, small.width).T
+
+    @cached_property
+    def by_column(self) -> np.ndarray:
+        return self.transposed.toarray(order="C")
 
     def points(self) -> np.ndarray:
         """Short unit vectors for clustering, in which the two parts weigh the same. The sparse one is folded down."""
@@ -75,22 +91,23 @@ class Vectors:
         sparse_part = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
         sparse_part *= self.worth
         dense_shares = shares * self.dense_scales
-        # Unlike `@`, einsum wakes no BLAS threads, which would spin on the cores that the scan is about to need.
         return sparse_part, np.einsum("i,ij->j", dense_shares, self.embedding) - dense_shares.sum() * self.centre
 
 
 def similarities(many: Vectors, few: Vectors, mixtures: np.ndarray | None = None) -> np.ndarray:
     """A row for each of `many`. A column for each of `few`, or for each column of weights over them in `mixtures`."""
     small, renumbered = few.compact
-    terms = sparse(small.columns, few.weights * small.worth.take(small.columns) * few.scales[:, None], small.width).T
     if mixtures is None:
-        terms, dense = terms.toarray(order="C"), few.dense.T
+        terms, dense = few.by_column, few.dense
     else:
         mixtures = mixtures.astype(few.scales.dtype)
-        terms, dense = terms @ mixtures, few.dense.T @ mixtures
-    by_terms = sparse(renumbered.take(many.columns), many.weights, small.width) @ terms
-    by_embedding = many.embedding @ dense - many.centre @ dense
-    return by_terms * many.scales[:, None] + by_embedding * many.dense_scales[:, None]
+        terms, dense = few.transposed @ mixtures, mixtures.T @ few.dense
+    found = sparse(renumbered.take(many.columns), many.weights, small.width) @ terms
+    found *= many.scales[:, None]
+    if dense.size and len(many):
+        by_embedding = np.asarray(simsimd.cdist(many.embedding.astype(np.float32), dense, "dot", out_dtype="float32"))
+        found += (by_embedding - dense @ many.centre) * many.dense_scales[:, None]
+    return found
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

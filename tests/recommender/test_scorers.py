@@ -27,7 +27,7 @@ def test_a_score_is_the_sum_of_what_the_rated_pages_give(stocked, scorer):
     snapshot = stocked._context.index.snapshot()
     scoring = SCORERS[scorer](snapshot, Ratings.by_hand({1: 5, 2: 5, 6: 4, 3: 1, 4: 2, 5: 3}), False)
     rows = np.arange(len(snapshot))
-    _, parts = scoring.contributions(scoring.space.vectors(rows), rows)
+    parts = scoring.contributions(scoring.space.vectors(rows), rows)
     assert parts.sum(axis=1) == pytest.approx(scoring.scores, abs=2e-3)
 
 
