@@ -13,6 +13,7 @@ _INSERT = (
     f"INSERT OR IGNORE INTO visits (source_id, bookmark, due_at, {', '.join(Lead._fields)}) "
     f"VALUES (?, ?, 0{', ?' * len(Lead._fields)})"
 )
+_PRUNED = 2  # As `skipped`, where 1 stands for the page limit.
 _ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
 _UNQUEUED = """FROM pages WHERE kind = 'bookmark' AND holder > 0
                AND NOT EXISTS (SELECT 1 FROM visits WHERE bookmark = pages.id)"""
@@ -182,16 +183,16 @@ def any_skipped(db: Database, source_id: int) -> bool:
 
 
 def forget(db: Database, source_id: int) -> list[int]:
-    """Make the next check start afresh, but for the entries that were read. Returns their pages."""
-    kept = "role = 'entry' AND page_id IS NOT NULL AND problem IS NULL"
+    """Make the next check start afresh, but for what was pruned and the entries that were read. Returns their pages."""
+    kept = f"skipped = {_PRUNED} OR role = 'entry' AND page_id IS NOT NULL AND problem IS NULL"
     db.execute(f"DELETE FROM visits WHERE source_id = ? AND NOT ({kept})", [source_id])
-    return db.column("SELECT page_id FROM visits WHERE source_id = ?", [source_id])
+    return db.column("SELECT page_id FROM visits WHERE source_id = ? AND page_id NOT NULL", [source_id])
 
 
 def retire(db: Database, page_ids: Sequence[int]) -> None:
     """Keep pages that are about to be pruned from coming back. Listings are still watched for links."""
     db.execute(
-        """UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = 1, problem = NULL, entry = NULL
+        f"""UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = {_PRUNED}, problem = NULL, entry = NULL
            WHERE role IN ('entry', 'page') AND page_id IN (
                SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing'
                AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)

@@ -85,6 +85,7 @@ def test_pruned_pages_stay_away_and_rated_ones_stay(site, library, follow, again
     site.routes["/feed"] = rss(*(item | {"description": "Edited"} for item in items))
     clock(2 * DAY)
     assert set(again()) == {"/0", "/new"}
+    assert set(follow("/feed", max_pages=50)) == {"/0", "/new"}
 
 
 def test_the_commands(site, cli):
