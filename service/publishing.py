@@ -92,6 +92,7 @@ def _rate(context: Context, staging: Staging, profile: Profile, rows: list[tuple
     pages = imports.find(db, (rated.key for rated, _ in rows), context.account)
     before = {page: Vote(stars, bool(imported)) for page, stars, imported, _ in import_ratings.of(db, profile.id)}
     given: dict[int, Vote] = {}
+    outweighed: dict[int, Vote] = {}
     for rated, new_page in rows:
         if (page := pages.get(rated.key)) is None:
             tally.skip(rated.row, _NO_PAGE)
@@ -104,10 +105,14 @@ def _rate(context: Context, staging: Staging, profile: Profile, rows: list[tuple
         tally.count(new_page or (verdict == "stands" and page not in given))
         if verdict == "stands":
             given[page] = rated.vote
+        elif weigh(rated.vote, outweighed.get(page)) == "stands":
+            outweighed[page] = rated.vote
     votes = sorted(given.items(), key=lambda pair: pair[1].at or now) if by_date else given.items()
     final = [(page, stars, imported, min(at or now, now)) for page, (stars, imported, at) in votes]
     import_ratings.add(db, staging.id, profile.id, [row for row in final if row[0] not in before])
     import_ratings.change(db, staging.id, profile.id, [row for row in final if row[0] in before])
+    seconded = [(page, vote.stars, vote.imported) for page, vote in outweighed.items() if page not in given]
+    import_ratings.second(db, staging.id, profile.id, seconded)
     profile.end_profiling_if_ready()
 
 

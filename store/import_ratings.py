@@ -32,8 +32,17 @@ def change(db: Database, import_id: int, profile: int, rows: Iterable[Row]) -> N
         db.execute("UPDATE ratings SET stars = ?, imported = ? WHERE id = ?", [stars, imported, rating])
 
 
+def second(db: Database, import_id: int, profile: int, rows: Iterable[tuple[int, int, bool]]) -> None:
+    """Note the page, stars and `imported` of ratings that changed nothing, in case what outweighed them is undone."""
+    db.execute_many(
+        f"""INSERT INTO import_votes SELECT {import_id:d}, id, ?2, ?3 FROM ratings
+            WHERE page_id = ?1 AND profile_id = {profile:d}""",
+        rows,
+    )
+
+
 def take_back(db: Database, import_id: int) -> int:
-    """Says how many ratings were removed or put back. One that a later import changed passes to that import."""
+    """Says how many ratings were removed or put back. One that another import changed or seconded passes to it."""
     names = {"id": import_id}
     passed = db.rows(
         """SELECT mine.former_stars, min(later.import_id), mine.rating_id FROM import_ratings AS later
@@ -46,6 +55,7 @@ def take_back(db: Database, import_id: int) -> int:
     db.execute_many(
         "DELETE FROM import_ratings WHERE import_id = ? AND rating_id = ?", [(import_id, row[2]) for row in passed]
     )
+    _pass_to_seconders(db, import_id)
     its = "SELECT rating_id FROM import_ratings WHERE import_id = :id"
     removed = db.execute(f"DELETE FROM ratings WHERE id IN ({its} AND former_stars IS NULL)", names).rowcount
     restored = db.execute(
@@ -56,6 +66,23 @@ def take_back(db: Database, import_id: int) -> int:
     ).rowcount
     db.execute("DELETE FROM import_ratings WHERE import_id = :id", names)
     return removed + restored
+
+
+def _pass_to_seconders(db: Database, import_id: int) -> None:
+    db.execute("DELETE FROM import_votes WHERE import_id = ?", [import_id])
+    weakest_first = db.rows(
+        """SELECT rating_id, votes.import_id, stars, imported FROM import_votes AS votes
+           CROSS JOIN import_ratings AS mine USING (rating_id)
+           WHERE mine.import_id = ? AND (NOT imported OR stars > coalesce(former_stars, 0))
+           ORDER BY NOT imported, stars""",
+        [import_id],
+    )
+    for rating, heir, stars, imported in {row[0]: row for row in weakest_first}.values():
+        db.execute("UPDATE ratings SET stars = ?, imported = ? WHERE id = ?", [stars, imported, rating])
+        db.execute("DELETE FROM import_votes WHERE import_id = ? AND rating_id = ?", [heir, rating])
+        db.execute(
+            "UPDATE import_ratings SET import_id = ? WHERE import_id = ? AND rating_id = ?", [heir, import_id, rating]
+        )
 
 
 def add_mark(db: Database, profile: int, mark: str, page: int, at: int) -> bool:

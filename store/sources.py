@@ -81,7 +81,8 @@ def rating_counts(db: Database, account: int, like: int) -> dict[int, tuple[int,
     """For each source, how many of its pages the account has rated, and how many of those with `like` stars or more."""
     rows = db.rows(
         """SELECT source_id, count(DISTINCT page_id), count(DISTINCT iif(stars >= ?, page_id, NULL))
-           FROM profiles CROSS JOIN ratings ON profile_id = profiles.id CROSS JOIN pages ON pages.id = page_id
+           FROM profiles CROSS JOIN ratings ON profile_id = profiles.id
+                CROSS JOIN pages INDEXED BY sources_by_page ON pages.id = page_id
            WHERE account_id = ? AND source_id IS NOT NULL GROUP BY source_id""",
         [like, account],
     )

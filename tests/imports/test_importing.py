@@ -1,5 +1,7 @@
 """What an import does to a library, and what undoing it leaves."""
 
+from itertools import permutations
+
 import pytest
 from import_samples import SAMPLES, A, B, import_pages, invoke, invoke_json, json_lines, ratings_of, stream
 from samples import run, sample_page, sample_pages, store_pages, topic_of
@@ -194,6 +196,19 @@ def test_a_page_that_two_imports_share_goes_with_the_last_of_them(library):
     reports = [add(library, SAVED), add(library, STARRED), add(library, SAVED, profile="work")]
     assert [library.imports.undo(report.id).pages for report in reports] == [0, 0, 1]
     assert library.pages.search("custard") == []
+
+
+@pytest.mark.parametrize(
+    "files", [(SAVED, SAVED), (STARRED, SAVED), (SAVED, SAVED, STARRED), (STARRED, SAVED, STARRED)]
+)
+def test_a_link_has_the_best_rating_of_the_imports_that_remain(library, files):
+    for order in permutations(range(len(files))):
+        ids = [add(library, f"{file}{B}{number},Other,,Unread\n").id for number, file in enumerate(files)]
+        for done, number in enumerate(order, 1):
+            library.imports.undo(ids[number])
+            left = sorted(5 if files[other] == STARRED else 4 for other in order[done:])
+            assert [stars for url, stars, _ in ratings_of(library) if url == A] == left[-1:], order[:done]
+        assert library.pages.search("custard") == []
 
 
 def test_a_star_outlives_a_later_saving_when_their_pages_prove_to_be_one(library):
