@@ -5,11 +5,13 @@ import io
 import re
 import zlib
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
 from ..common.addresses import key_of
 from ..common.errors import LikelierError
+from ..common.records import Kind
 from . import links
 from .fetching import MAX_CATALOGUE_BYTES, too_large
 from .jobs import NO_TEXT, Body, Catalogue, Entry, Fetched, Job, Outcome, Problem, Reading
@@ -31,17 +33,35 @@ class _Unusable(LikelierError):
     """A body that is neither a page nor a catalogue."""
 
 
+class _Draft(NamedTuple):
+    """A `Reading` that has yet to be described."""
+
+    title: str
+    text: str
+    language: str | None
+    published: int | None
+    kind: Kind
+    from_feed: bool = False
+
+
 def analyse(batch: Sequence[Fetched]) -> list[Outcome]:
-    """Complete each outcome. Whatever one page raises becomes that page's problem."""
+    """Complete each outcome. Whatever is raised in reading one page becomes that page's problem."""
+    drafts: list[tuple[Outcome, _Draft]] = []
     for job, outcome, body in batch:
         try:
             document = body and _read(job, outcome, body)
         except Exception as error:
             document, outcome.problem = None, _explained(error)
         try:
-            outcome.reading = _reading(job, outcome, document)
+            if draft := _draft(job, outcome, document):
+                drafts.append((outcome, draft))
         except Exception as error:
             outcome.problem = _explained(error)
+    if drafts:
+        from .text import describe_all
+
+        for (outcome, draft), features in zip(drafts, describe_all([draft[:3] for _, draft in drafts]), strict=True):
+            outcome.reading = Reading(draft.title, draft.text, features, draft.published, draft.kind, draft.from_feed)
     return [outcome for _, outcome, _ in batch]
 
 
@@ -119,23 +139,21 @@ def _opening(text: str) -> str:
     return words if len(words) <= _TITLE_LENGTH else words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
 
 
-def _reading(job: Job, outcome: Outcome, document: Document | None) -> Reading | None:
+def _draft(job: Job, outcome: Outcome, document: Document | None) -> _Draft | None:
     entry = Entry.unpacked(job.visit.entry) if job.visit.entry else Entry(job.url)
     if document is None and not job.wants_feed_text(outcome.problem):
         return None
-    from .text import describe
-
     title, published = entry.title, entry.published
     # A page much shorter than its own entry is a teaser, or a wall that was not recognised.
     if document is None or document.kind != "article" or len(entry.html) > 2 * len(document.text):
         text = fragment_text(entry.html) if entry.html else ""
         if document is None or (text and (document.kind != "article" or len(text) > 2 * len(document.text))):
             title = title or _opening(text)
-            return Reading(title, text, describe(title, text), published, "article", True) if title else None
+            return _Draft(title, text, None, published, "article", True) if title else None
     title, text = title or document.title or _opening(document.text), document.text
     is_listing = document.kind == "listing" and (not job.visit.entry or links.is_home(job.url))
-    features = describe(title, text, document.language)
-    return Reading(title, text, features, published or document.published, "listing" if is_listing else "article")
+    kind = "listing" if is_listing else "article"
+    return _Draft(title, text, document.language, published or document.published, kind)
 
 
 def warm_up() -> None:

@@ -95,18 +95,25 @@ def _drafts(batch: list[Item]) -> list[Draft]:
 
 
 def _describe(drafts: list[Draft]) -> list[Outcome]:
-    from ..crawler.text import describe
+    from ..crawler.text import describe_all
 
-    outcomes: list[Outcome] = []
-    for draft in drafts:
-        try:
-            read, published = _without_markup(draft) if draft.html else (draft, None)
-        except BadInput as error:
-            outcomes.append(str(error))
-        else:
-            features = describe(read.title, read.text, read.language)
-            outcomes.append(Described(read.title, read.text if draft.html else None, published, _values_of(features)))
-    return outcomes
+    read = [_readable(draft) for draft in drafts]
+    good = [one[0] for one in read if not isinstance(one, str)]
+    values = map(_values_of, describe_all([(one.title, one.text, one.language) for one in good]))
+    return [
+        one
+        if isinstance(one, str)
+        else Described(one[0].title, one[0].text if draft.html else None, one[1], next(values))
+        for draft, one in zip(drafts, read, strict=True)
+    ]
+
+
+def _readable(draft: Draft) -> tuple[Draft, int | None] | str:
+    """The draft with its text and any date, or the reason why it has none."""
+    try:
+        return _without_markup(draft) if draft.html else (draft, None)
+    except BadInput as error:
+        return str(error)
 
 
 def _without_markup(draft: Draft) -> tuple[Draft, int | None]:

@@ -1,44 +1,58 @@
 """Everything that is kept about a page's text, in one call."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from ...common.features import Features
-from .embedding import NO_EMBEDDING, embed
+from .embedding import embed, excerpt
 from .language import detect
-from .lexicon import lexicon_for
+from .lexicon import Vocabulary, borrowed
 from .reading import count_words, minutes
 from .sketch import sketch
-from .terms import count_pairs, keywords, terms
+from .terms import Tally
 
-_MOST_PAIRED = 2000
-"""Phrases are counted in this many of a page's first words and marks. Single stems are counted in all of it."""
+_PAGES_AT_ONCE = 500
+
+Text = tuple[str, str, str | None]
+"""A title, a text, and the language that the page declared, which is only a hint."""
 
 
 def describe(title: str, text: str, language: str | None = None) -> Features:
-    """Describe a page. `language` is what the page declared, which is only a hint. Safe to call from any thread."""
-    language, other_language = detect(title, text, language)
-    is_english = language in (None, "en")
-    title_chunks, text_chunks = title.split(), text.split()
-    length = len(title_chunks) + len(text_chunks) if is_english else count_words(f"{title} {text}")
+    return describe_all([(title, text, language)])[0]
 
-    lexicon = lexicon_for(language or "en", other_language)
-    head, body = lexicon.read([*title_chunks, "."]), lexicon.read(text_chunks)
-    stems = Counter(filter(None, head + body))
-    keyword_counts, keyword_words = keywords(stems)
-    stems.update(filter(None, head))  # Everywhere but in the keywords, the title counts twice.
-    codes, counts, term_words = terms(stems, count_pairs(head * 2 + body[:_MOST_PAIRED]))
-    return Features(
-        language=language,
-        minutes=minutes(length),
-        length=length,
-        keywords=keyword_counts,
-        keyword_words=keyword_words,
-        terms=codes,
-        counts=counts,
-        term_words=term_words,
-        embedding=embed(title_chunks, text_chunks) if is_english else NO_EMBEDDING,
-        sketch=sketch(b"".join([stem.digest for stem in body])),
-    )
+
+def describe_all(pages: Sequence[Text]) -> list[Features]:
+    """The same as one page at a time, but several times as quick on short ones. Safe to call from any thread."""
+    described: list[Features] = []
+    for start in range(0, len(pages), _PAGES_AT_ONCE):
+        with borrowed() as vocabulary:
+            described += _described(vocabulary, pages[start : start + _PAGES_AT_ONCE])
+    return described
+
+
+def _described(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Features]:
+    basics: list[tuple[str | None, int, int]] = []
+    read, excerpts = [], []
+    for title, text, declared in pages:
+        language, other_language = detect(title, text, declared)
+        is_english = language in (None, "en")
+        title_chunks, text_chunks = title.split(), text.split()
+        length = len(title_chunks) + len(text_chunks) if is_english else count_words(f"{title} {text}")
+        lexicon = vocabulary.lexicon(language or "en", other_language)
+        basics.append((language, minutes(length), length))
+        read.append((lexicon.read(title_chunks), lexicon.read(text_chunks)))
+        excerpts.append(excerpt(title_chunks, text_chunks) if is_english else "")
+    tally = Tally(vocabulary, read)
+    for basic, keywords, terms, embedding, (_, body) in zip(
+        basics, tally.keywords(), tally.terms(), embed(excerpts), read, strict=True
+    ):
+        yield Features(*basic, *keywords, *terms, embedding, _sketch_of(vocabulary, body) if body else b"")
+
+
+def _sketch_of(vocabulary: Vocabulary, read: bytes) -> bytes:
+    words = np.frombuffer(read, "<i4")
+    return sketch(vocabulary.codes_of(words[words != 0]))
 
 
 def warm_up() -> None:

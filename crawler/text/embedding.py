@@ -3,9 +3,8 @@
 Its two data files are read directly, since importing the package is slow and sets up logging and downloads.
 """
 
-import math
-from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +14,12 @@ from tokenizers import CompiledTokenizer, Encoding, Tokenizer
 from ...common.features import SCALE, WIDTH
 from .packages import folder_of
 
-NO_EMBEDDING = bytes(WIDTH)
-
 MOST_EMBEDDED = 360
 """Of a longer text, this many words are taken from all over it. They point the same way, at far less cost."""
 
 _RUN = 20
 _MOST_CHARACTERS = 20_000
-_SHORT = 400
+_NO_TOKENS = np.empty(0, np.uint32)
 _GREATEST_NORM = 20
 
 
@@ -32,31 +29,29 @@ def specificity(word: str) -> float:
     return min(sum([squares[token] for token in _encode(word).ids]), _GREATEST_NORM**2) ** 0.25
 
 
-def embed(title: list[str], words: list[str]) -> bytes:
-    """The direction of the rows of a page's tokens, summed with damped counts. The title counts twice."""
+def excerpt(title: list[str], words: list[str]) -> str:
+    """What is embedded of a page. The title counts twice."""
     if len(words) > MOST_EMBEDDED:  # In runs, since single steps could keep to one column of a table.
         starts = (run * len(words) * _RUN // MOST_EMBEDDED for run in range(MOST_EMBEDDED // _RUN))
         words = [word for start in starts for word in words[start : start + _RUN]]
-    text = " ".join(title * 2 + words)
-    if not text:
-        return NO_EMBEDDING
-    encoding = _encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode())
-    vector = _sum_of_few(encoding) if len(text) <= _SHORT else _sum_of_many(encoding)
-    vector *= SCALE / math.sqrt(vector.dot(vector))
-    return np.maximum(np.minimum(np.rint(vector), 127), -127).astype(np.int8).tobytes()
+    return " ".join(title * 2 + words)[:_MOST_CHARACTERS].encode(errors="replace").decode()
 
 
-def _sum_of_few(encoding: Encoding) -> NDArray[np.float32]:
-    """On a bare title, each call to NumPy costs more than the work that it does."""
-    counts = Counter(encoding.ids)
-    weights = np.array([1 + math.log(count) for count in counts.values()], np.float32)
-    return weights.dot(_table().take(list(counts), axis=0))
-
-
-def _sum_of_many(encoding: Encoding) -> NDArray[np.float32]:
-    """Unlike `dot` on this many rows, einsum starts no BLAS threads to compete with the other workers."""
-    rows, counts = np.unique(np.from_dlpack(encoding.ids_dlpack).astype(np.uint16), return_counts=True)
-    return np.einsum("i,ij->j", np.log(counts, dtype=np.float32) + 1, _table().take(rows, axis=0))
+def embed(texts: list[str]) -> list[bytes]:
+    """For each text, the direction of its tokens' rows, summed with damped counts. All zero for an empty one."""
+    tokens = [np.from_dlpack(_encode(text).ids_dlpack) if text else _NO_TOKENS for text in texts]
+    owners = np.repeat(np.arange(len(texts), dtype=np.uint32), list(map(len, tokens)))
+    entries, counts = np.unique(
+        owners << 16 | np.concatenate(tokens, dtype=np.uint32, casting="unsafe"), return_counts=True
+    )
+    rows, weights = (entries & 0xFFFF).astype(np.intp), np.log(counts, dtype=np.float32) + 1
+    bounds = (entries >> 16).searchsorted(np.arange(len(texts) + 1)).tolist()
+    vectors, table = np.empty((len(texts), WIDTH), np.float32), _table()
+    for vector, (start, end) in zip(vectors, pairwise(bounds), strict=True):
+        # Unlike `dot`, einsum starts no BLAS threads to compete with the other workers.
+        np.einsum("i,ij->j", weights[start:end], table.take(rows[start:end], axis=0), out=vector)
+    vectors *= SCALE / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+    return [vector.tobytes() for vector in np.rint(vectors).clip(-127, 127).astype(np.int8)]
 
 
 def _encode(text: str) -> Encoding:

@@ -17,11 +17,11 @@ _ODD = np.uint32(0x9E3779B1)
 _ORDERINGS = (np.frombuffer(shake_128(b"sketch").digest(4 * SKETCH), "<u4") | 1)[:, None]
 
 
-def sketch(hashes: bytes) -> bytes:
+def sketch(words: np.ndarray) -> bytes:
     """One byte from the least shingle under each of SKETCH orderings, given a uint32 hash for each word."""
-    if len(hashes) < 4 * FEWEST_WORDS:
+    if len(words) < FEWEST_WORDS:
         return b""
-    shingles = words = np.frombuffer(hashes, "<u4")
+    shingles = words
     for offset in range(1, SHINGLE):
         shingles = shingles[:-1] * _ODD + words[offset:]
     least = [(_ORDERINGS * shingles[at : at + _BLOCK]).min(axis=1) for at in range(0, len(shingles), _BLOCK)]

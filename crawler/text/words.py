@@ -40,15 +40,12 @@ def pieces(text: str) -> Iterator[Piece]:
     """The words and punctuation of a text. Scripts that have no spaces are cut into overlapping pairs."""
     if not text.isascii():
         text = _normalised(text)
-    elif text.isalpha() and len(text) > 1:  # Most of what is met, and far quicker than the pattern.
-        yield _word(text)
-        return
     for match in _PIECE.finditer(text):
         run = match[0]
         match match.lastgroup:
             case "word":
                 is_a_part = len(run) == 1 and text[match.end() : match.end() + 1] in ("&", "-", ":")  # R&D, C:\
-                yield (run.lower(), "") if is_a_part else _word(run)
+                yield (run.lower(), "") if is_a_part else as_word(run)
             case "paired":
                 yield from _pairs(run, shown="")
             case "katakana":  # A run of it is one borrowed word, which reads better than any of its pairs.
@@ -87,7 +84,7 @@ def _normalised(text: str) -> str:
     return text.replace("\u0e4d\u0e32", "\u0e33").replace("İ", "I")  # Thai "am" and Turkish "İ" stay one letter.
 
 
-def _word(run: str) -> Piece:
+def as_word(run: str) -> Piece:
     word = run.lower()
     could_be_a_subject = run in _LETTER_NAMES if len(run) == 1 else len(run) <= LONGEST_WORD and not run.isnumeric()
     return word, word if could_be_a_subject else ""

@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from likelier.common.features import KEYWORDS, SKETCH, TERMS, WIDTH
-from likelier.crawler.text import describe, lexicon
+from likelier.crawler.text import describe, describe_all, lexicon
 
 LATIN = "the of and die der und les des running runs Häuser C++ c# R isn't 3.14 <s> </s> https://a.example/b"
 OTHERS = "пакеты 软件的 パッケージ 使う ที่นี่ ำ الكتاب والكتب बगीचे İstanbul ǅ ½ ﷺ 👩\u200d👧 e\u0301 \u0301 - _ ' ."
@@ -34,6 +34,10 @@ def test_any_text_gives_well_formed_features():
         assert pickle.loads(pickle.dumps(found)) == found
 
 
+def test_pages_described_together_are_described_as_each_alone():
+    assert describe_all(list(pages(600))) == [describe(*page) for page in pages(600)]
+
+
 def test_threads_and_forgetting_change_no_result(monkeypatch):
     expected = [describe(*page) for page in pages(150)]
     monkeypatch.setattr(lexicon, "MOST_REMEMBERED", 40)
@@ -43,9 +47,10 @@ def test_threads_and_forgetting_change_no_result(monkeypatch):
 
 def test_what_is_remembered_is_bounded(monkeypatch):
     monkeypatch.setattr(lexicon, "MOST_REMEMBERED", 100)
+    monkeypatch.setattr(lexicon, "_idle", [])
     for number in range(300):
         describe(f"word{number}", "")
-        assert lexicon.lexicon_for("en", None).size() <= 100
+        assert all(vocabulary.size() <= 100 for vocabulary in lexicon._idle)
 
 
 def test_a_new_process_agrees_and_loads_nothing_heavy():

@@ -6,7 +6,7 @@ import pytest
 from samples import sample_page
 
 from likelier.common.features import COLUMNS, PAIR, SCALE, SKETCH, TERMS, WIDTH
-from likelier.crawler.text import describe, embedding, terms
+from likelier.crawler.text import describe, terms
 from likelier.crawler.text.sketch import FEWEST_WORDS
 
 
@@ -60,11 +60,8 @@ def test_embeddings_are_scaled_unit_vectors_that_know_synonyms():
     assert doctors @ physicians > doctors @ markets + 0.3
 
 
-def test_short_and_long_texts_are_embedded_alike(monkeypatch):
-    text = prose(0, 40)
-    as_short = np.frombuffer(embedding.embed([], text.split()), np.int8)
-    monkeypatch.setattr(embedding, "_SHORT", 0)
-    assert np.frombuffer(embedding.embed([], text.split()), np.int8) == pytest.approx(as_short, abs=1)
+def test_a_phrase_counts_wherever_it_stands():
+    assert "solar wind" in describe("", prose(0, 5000) + " the solar wind" * 40).term_words
 
 
 def test_a_long_text_is_embedded_from_all_of_its_parts():
