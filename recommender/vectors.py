@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import simsimd
 
+from ..common.arrays import weighted_sum
 from .rows import sparse
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class Vectors:
         sparse_part = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
         sparse_part *= self.worth
         dense_shares = shares * self.dense_scales
-        return sparse_part, np.einsum("i,ij->j", dense_shares, self.embedding) - dense_shares.sum() * self.centre
+        return sparse_part, weighted_sum(dense_shares, self.embedding) - dense_shares.sum() * self.centre
 
 
 def similarities(many: Vectors, few: Vectors, mixtures: np.ndarray | None = None) -> np.ndarray:

@@ -4,13 +4,14 @@ Its two data files are read directly, since importing the package is slow and se
 """
 
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import CompiledTokenizer, Encoding, Tokenizer
 
+from ...common.arrays import weighted_sum
 from ...common.features import SCALE, WIDTH
 from .packages import folder_of
 
@@ -41,15 +42,11 @@ def embed(texts: list[str]) -> list[bytes]:
     """For each text, the direction of its tokens' rows, summed with damped counts. All zero for an empty one."""
     tokens = [np.from_dlpack(_encode(text).ids_dlpack) if text else _NO_TOKENS for text in texts]
     owners = np.repeat(np.arange(len(texts), dtype=np.uint32), list(map(len, tokens)))
-    entries, counts = np.unique(
-        owners << 16 | np.concatenate(tokens, dtype=np.uint32, casting="unsafe"), return_counts=True
-    )
+    entries, counts = np.unique(owners << 16 | np.concatenate(tokens), return_counts=True)
     rows, weights = (entries & 0xFFFF).astype(np.intp), np.log(counts, dtype=np.float32) + 1
     bounds = (entries >> 16).searchsorted(np.arange(len(texts) + 1)).tolist()
-    vectors, table = np.empty((len(texts), WIDTH), np.float32), _table()
-    for vector, (start, end) in zip(vectors, pairwise(bounds), strict=True):
-        # Unlike `dot`, einsum starts no BLAS threads to compete with the other workers.
-        np.einsum("i,ij->j", weights[start:end], table.take(rows[start:end], axis=0), out=vector)
+    spans, table = starmap(slice, pairwise(bounds)), _table()
+    vectors = np.array([weighted_sum(weights[span], table.take(rows[span], axis=0)) for span in spans])
     vectors *= SCALE / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
     return [vector.tobytes() for vector in np.rint(vectors).clip(-127, 127).astype(np.int8)]
 

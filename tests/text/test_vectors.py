@@ -3,8 +3,10 @@ import string
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import as_strided
 from samples import sample_page
 
+from likelier.common.arrays import weighted_sum
 from likelier.common.features import COLUMNS, PAIR, SCALE, SKETCH, TERMS, WIDTH
 from likelier.crawler.text import describe, terms
 from likelier.crawler.text.sketch import FEWEST_WORDS
@@ -62,6 +64,11 @@ def test_embeddings_are_scaled_unit_vectors_that_know_synonyms():
 
 def test_a_phrase_counts_wherever_it_stands():
     assert "solar wind" in describe("", prose(0, 5000) + " the solar wind" * 40).term_words
+
+
+def test_a_sum_of_no_rows_is_zero_whatever_lies_in_memory():
+    nothing = as_strided(np.full(WIDTH, np.nan, np.float32), (0, WIDTH), (0, 0))
+    assert weighted_sum(nothing[:, 0], nothing).tolist() == [0] * WIDTH
 
 
 def test_a_long_text_is_embedded_from_all_of_its_parts():

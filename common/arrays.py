@@ -1,0 +1,10 @@
+"""Arithmetic that the crawler and the scorers share."""
+
+import numpy as np
+
+
+def weighted_sum(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """`weights @ rows`, without waking BLAS threads, which would go on spinning on the cores that other work needs."""
+    if not len(rows):  # Given nothing to add, einsum multiplies by uninitialised memory, which may be NaN.
+        return np.zeros(rows.shape[1], weights.dtype)
+    return np.einsum("i,ij->j", weights, rows)
