@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from ..service.imports import OnProgress, Report
 
 _SKIPS_SHOWN = 10
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""An import makes many small objects that last, and the collector would look at them again and again."""
 
 
 @click.command("import")
@@ -33,7 +30,6 @@ def import_(library: Library, file: Path, as_json: bool) -> None:
 
     The format is recognised by content, and nothing is fetched. A FILE of - is standard input.
     """
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     piped = str(file) == "-"
     before = library.imports.history()
     try:

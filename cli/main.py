@@ -70,7 +70,7 @@ def likelier() -> None:
 def main() -> None:
     # The matrices are small, and idle BLAS threads spin on the cores that the crawl needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(20_000)  # By default, a tenth of an import goes on looking for cycles among live objects.
+    gc.set_threshold(50_000)  # By default, a tenth of an import goes on looking for cycles among live objects.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(likelier(prog_name="likelier", standalone_mode=False))

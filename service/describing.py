@@ -19,6 +19,7 @@ BATCH_CHARACTERS = 1_000_000
 """A batch ends at either size, which bounds both memory and the time for which it holds the write lock."""
 
 _NICENESS = 12
+_MOST_AHEAD = 24
 _SMALL = 2
 """A job of up to this many batches is done in this process."""
 
@@ -84,7 +85,8 @@ def in_order(function: Callable[[A], R], jobs: Iterable[tuple[K, A]]) -> Generat
         waiting: deque[tuple[K, Future[R]]] = deque()
         for label, argument in chain(first, jobs):
             waiting.append((label, pool.submit(function, argument)))
-            if len(waiting) > 3 * pool.count:
+            # While the workers are starting up, there is time to read further ahead.
+            while len(waiting) > 3 * pool.count and (waiting[0][1].done() or len(waiting) > _MOST_AHEAD):
                 ready, future = waiting.popleft()
                 yield ready, future.result()
         yield from ((label, future.result()) for label, future in waiting)

@@ -85,12 +85,13 @@ def _insert(db: Database, pages: list[tuple[NewPage, str]], numbers: dict[str, i
         return []
     first = (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0) + 1
     numbered = [(page_id, page, site) for page_id, (page, site) in enumerate(pages, first)]
-    columns = ["id", "url", "site", "first_seen", "holder", *_described(pages[0][0], now)]
+    described = [_described(page, now) for page, _ in pages]
+    columns = ["id", "url", "site", "first_seen", "holder", *described[0]]
     db.execute_many(
         f"INSERT INTO pages ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
         [
-            (page_id, page.url, site, min(page.first_seen or now, now), page.holder, *_described(page, now).values())
-            for page_id, page, site in numbered
+            (page_id, page.url, site, min(page.first_seen or now, now), page.holder, *values.values())
+            for (page_id, page, site), values in zip(numbered, described, strict=True)
         ],
     )
     db.execute_many("INSERT INTO addresses VALUES (?, ?, ?)", [(page.key, page.holder, at) for at, page, _ in numbered])
