@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +82,8 @@ def _shared_words(own: Wording | None, places: list[int], rated: list[Wording]) 
     if own is None:
         return []
     theirs, words = set().union(*(wording.keys for wording in rated)), own.lines.split("\n")
-    return distinct((words[at] for at in places if at < len(own.keys) and own.keys[at] in theirs), WORDS_NAMED)
+    shared = (words[at] for at in places if at < len(own.keys) and own.keys[at] in theirs)
+    return distinct(islice(shared, 3 * WORDS_NAMED), WORDS_NAMED)
 
 
 def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[int]) -> list[dict[str, float]]:
@@ -95,7 +96,7 @@ def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[
     # A word that hardly any other page has moves little. A compact column is numbered after a place that has it.
     reach = snapshot.page_counts[scoring.vectors.columns.ravel()[columns - 1]].clip(1, 10)
     strengths = strengths[columns] / np.sqrt(pages.worth[columns]) * np.log1p(reach)
-    tops = [[at for at in best(sign * strengths, 4 * count).tolist() if sign * strengths[at] > 0] for sign in signs]
+    tops = [[at for at in best(sign * strengths, 8 * count).tolist() if sign * strengths[at] > 0] for sign in signs]
     words = _words_for(db, scoring, columns[list(chain(*tops))])
     found = []
     for top in tops:
@@ -103,7 +104,7 @@ def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[
         for column, strength in zip(columns[top].tolist(), strengths[top].tolist(), strict=True):
             weights.setdefault(words[column], strength / float(strengths[top[0]]))
         chosen = distinct(filter(None, weights), count)
-        found.append({word: weight for word, weight in weights.items() if word in chosen})
+        found.append({phrase: max(weights.get(part, 0) for part in (phrase, *phrase.split())) for phrase in chosen})
     return found
 
 
@@ -126,16 +127,23 @@ def _words_for(db: Database, scoring: Scoring, columns: np.ndarray) -> dict[int,
 
 
 def distinct(phrases: Iterable[str], count: int) -> list[str]:
-    """The first phrases that repeat no word. A pair takes the place of an earlier word that it holds."""
+    """The first phrases that repeat no word. A pair takes the place of earlier words that it holds.
+
+    Once there are enough, only a pair that joins two of them does so: "hong" and "kong" become "hong kong".
+    """
     kept: list[str] = []
+    taken: dict[str, str] = {}
     for phrase in phrases:
-        words = set(phrase.lower().split())
-        overlapping = [earlier for earlier in kept if words & set(earlier.lower().split())]
-        if not overlapping:
-            if len(kept) == count:
-                break
+        words = phrase.split()
+        held = [word for word in words if word in taken]
+        if len(kept) == count and len(held) < 2:
+            continue
+        if not held:
             kept.append(phrase)
-        elif len(words) > 1 and all(" " not in earlier for earlier in overlapping):
-            kept[kept.index(overlapping[0])] = phrase
-            kept = [earlier for earlier in kept if earlier not in overlapping]
+        elif len(words) > 1 and all(taken[word] == word for word in held):
+            kept[min(map(kept.index, held))] = phrase
+            kept = [earlier for earlier in kept if earlier not in held]
+        else:
+            continue
+        taken |= dict.fromkeys(words, phrase)
     return kept

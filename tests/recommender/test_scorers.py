@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from samples import TOPICS, like, sample_page, store_pages, topic_of, url_of, urls_in
 
+from likelier.recommender.reasons import distinct
 from likelier.recommender.scorers import SCORERS, Ratings
 from likelier.service import BadInput, NotFound
 
@@ -96,6 +97,12 @@ def test_interests_and_words(stocked):
     labelled = [taste.interests[0].words, taste.interests[1].words, list(taste.liked_words), list(taste.disliked_words)]
     for words, topic in zip(labelled, ["baking", "stars", "baking", "code"], strict=True):
         assert set(words[0].split()) <= set(TOPICS[topic].split())
+
+
+def test_two_words_of_a_name_are_shown_as_one_phrase():
+    ranked = ["kong", "border", "hong", "state", "border guard", "hong kong", "kong island", "visa", "police"]
+    assert distinct(ranked, 4) == ["hong kong", "border", "state", "visa"]
+    assert distinct(["border", "border guard", "guard", "visa"], 4) == ["border guard", "visa"]
 
 
 def test_evaluation_says_when_there_are_too_few_ratings(stocked):
