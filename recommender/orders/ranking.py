@@ -10,7 +10,7 @@ from .columns import Array, Mask, Rows
 from .compiler import compile_order, key
 from .peeling import peel
 from .relations import Priority, Relation, in_priority, leading_keys
-from .selection import changes, cut, descending, first
+from .selection import changes, cut, descending, first, stride
 from .table import Table
 from .tree import Order
 from .witnesses import maxima_among, narrowed
@@ -31,7 +31,7 @@ def rank(order: Order, table: Table, k: int | None = None, among: Mask | None = 
     if k is not None and k < 0:
         raise BadInput(f"cannot give {k} rows")
     relation, scores = compile_order(order, table), table.scores()
-    candidates = None if among is None else np.flatnonzero(among)
+    candidates = None if among is None else np.flatnonzero(_contenders(relation, among, k))
     if candidates is not None:
         relation, scores = relation.take(candidates), None if scores is None else scores[candidates]
     k = len(relation) if k is None else min(k, len(relation))
@@ -39,6 +39,16 @@ def rank(order: Order, table: Table, k: int | None = None, among: Mask | None = 
         return Ranking(np.empty(0, np.intp), np.empty(0, np.int64))
     rows, numbers = _top(relation, [] if scores is None else [key(scores).values], k, Work(k))
     return Ranking(rows if candidates is None else candidates[rows], numbers)
+
+
+def _contenders(relation: Relation, among: Mask, k: int | None) -> Mask:
+    """Without the candidates that a sample shows to be below k others on the first key, which spares copying them."""
+    lead, _ = leading_keys(relation)
+    if not lead or not k:
+        return among
+    step = stride(len(among), k)
+    some = lead[0][::step][among[::step]]
+    return among if len(some) < k else among & (lead[0] >= np.partition(some, -k)[-k])
 
 
 def layers(order: Order, table: Table, among: Mask | None = None) -> list[Rows]:

@@ -52,9 +52,14 @@ def first(keys: list[Array], size: int, k: int) -> Rows:
     return rows[descending([key[rows] for key in keys])]
 
 
+def stride(size: int, k: int) -> int:
+    """The step of a sample that is about as large as what lies above its k-th highest."""
+    return max(int((size / k) ** 0.5), 1)
+
+
 def _around(values: Array, k: int) -> tuple[Rows, Rows]:
     """A sample gives a floor for the k-th value, so that the full array is only compared, never copied."""
-    some = values if len(values) <= _FEW else values[:: max(int((len(values) / k) ** 0.5), 1)]
+    some = values if len(values) <= _FEW else values[:: stride(len(values), k)]
     floor = np.sort(some)[-k]
     higher = np.flatnonzero(values > floor)
     if len(higher) < k:
