@@ -53,7 +53,9 @@ def reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
 
 def _reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
     ids, pages = scoring.space.snapshot.ids, scoring.space.vectors(rows)
-    largest, parts_of = _largest(scoring.contributions(pages, rows), PAGES_NAMED)
+    by_rated = scoring.contributions(pages, rows)
+    by_rated[:, scoring.weights < 0] = 0  # Being unlike a disliked page raises a score too, but is no reason to give.
+    largest, parts_of = _largest(by_rated, PAGES_NAMED)
     named = [
         {page: part for page, part in zip(rated, parts, strict=True) if part >= max(_WORTH_NAMING * parts[0], 1e-9)}
         for rated, parts in zip(ids[scoring.rows[largest]].tolist(), parts_of.tolist(), strict=True)

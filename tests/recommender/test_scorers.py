@@ -99,6 +99,13 @@ def test_interests_and_words(stocked):
         assert set(words[0].split()) <= set(TOPICS[topic].split())
 
 
+def test_a_disliked_page_is_never_given_as_a_reason(library):
+    store_pages(library, [sample_page(topic, number) for topic in ("stars", "code") for number in range(70)])
+    likes = {url_of("stars", number): 5 for number in range(60)}
+    items = library.recommend(likes | {url_of("code", 0): 1}, limit=10).items
+    assert {page.rating for item in items for page in item.because.pages} == {5}
+
+
 def test_two_words_of_a_name_are_shown_as_one_phrase():
     ranked = ["kong", "border", "hong", "state", "border guard", "hong kong", "kong island", "visa", "police"]
     assert distinct(ranked, 4) == ["hong kong", "border", "state", "visa"]
