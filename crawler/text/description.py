@@ -10,7 +10,8 @@ from .language import detect
 from .lexicon import Vocabulary, borrowed
 from .reading import count_words, minutes
 from .sketch import sketch
-from .terms import Tally
+from .tally import tally
+from .terms import keywords, terms
 
 _PAGES_AT_ONCE = 500
 
@@ -43,11 +44,11 @@ def _described(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Featur
         basics.append((language, minutes(length), length))
         read.append((lexicon.read(title_chunks), lexicon.read(text_chunks)))
         excerpts.append(excerpt(title_chunks, text_chunks) if is_english else "")
-    tally = Tally(vocabulary, read)
-    for basic, keywords, terms, embedding, (_, body) in zip(
-        basics, tally.keywords(), tally.terms(), embed(excerpts), read, strict=True
+    counted = vocabulary, tally(vocabulary, read), len(pages)
+    for basic, its_keywords, its_terms, embedding, (_, body) in zip(
+        basics, keywords(*counted), terms(*counted), embed(excerpts), read, strict=True
     ):
-        yield Features(*basic, *keywords, *terms, embedding, _sketch_of(vocabulary, body) if body else b"")
+        yield Features(*basic, *its_keywords, *its_terms, embedding, _sketch_of(vocabulary, body) if body else b"")
 
 
 def _sketch_of(vocabulary: Vocabulary, read: bytes) -> bytes:

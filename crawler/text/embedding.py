@@ -4,14 +4,13 @@ Its two data files are read directly, since importing the package is slow and se
 """
 
 from functools import cache
-from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import CompiledTokenizer, Encoding, Tokenizer
 
-from ...common.arrays import weighted_sum
+from ...common.arrays import spans, weighted_sum
 from ...common.features import SCALE, WIDTH
 from .packages import folder_of
 
@@ -20,7 +19,7 @@ MOST_EMBEDDED = 360
 
 _RUN = 20
 _MOST_CHARACTERS = 20_000
-_NO_TOKENS = np.empty(0, np.uint32)
+_NO_TOKENS = np.empty(0, np.int64)
 _GREATEST_NORM = 20
 
 
@@ -40,13 +39,13 @@ def excerpt(title: list[str], words: list[str]) -> str:
 
 def embed(texts: list[str]) -> list[bytes]:
     """For each text, the direction of its tokens' rows, summed with damped counts. All zero for an empty one."""
+    table = _table()
     tokens = [np.from_dlpack(_encode(text).ids_dlpack) if text else _NO_TOKENS for text in texts]
-    owners = np.repeat(np.arange(len(texts), dtype=np.uint32), list(map(len, tokens)))
-    entries, counts = np.unique(owners << 16 | np.concatenate(tokens), return_counts=True)
-    rows, weights = (entries & 0xFFFF).astype(np.intp), np.log(counts, dtype=np.float32) + 1
-    bounds = (entries >> 16).searchsorted(np.arange(len(texts) + 1)).tolist()
-    spans, table = starmap(slice, pairwise(bounds)), _table()
-    vectors = np.array([weighted_sum(weights[span], table.take(rows[span], axis=0)) for span in spans])
+    owners = np.repeat(np.arange(len(texts)), list(map(len, tokens)))
+    entries, counts = np.unique(owners * len(table) + np.concatenate(tokens, dtype=np.int64), return_counts=True)
+    (owners, rows), weights = np.divmod(entries, len(table)), np.log(counts, dtype=np.float32) + 1
+    sums = [weighted_sum(weights[span], table.take(rows[span], axis=0)) for span in spans(owners, len(texts))]
+    vectors = np.array(sums)
     vectors *= SCALE / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
     return [vector.tobytes() for vector in np.rint(vectors).clip(-127, 127).astype(np.int8)]
 

@@ -2,6 +2,7 @@ import pickle
 import random
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from likelier.common.features import KEYWORDS, SKETCH, TERMS, WIDTH
@@ -36,6 +37,17 @@ def test_any_text_gives_well_formed_features():
 
 def test_pages_described_together_are_described_as_each_alone():
     assert describe_all(list(pages(600))) == [describe(*page) for page in pages(600)]
+
+
+def test_keywords_agree_with_a_plain_count():
+    rng = random.Random(0)
+    words = [f"{start}{end}" for start in ("walk", "garden", "plant", "paint", "cook") for end in ("", "s", "ing")]
+    words += [f"item{letter}x" for letter in "abcdefghijklmnopqrst"]
+    texts = [[rng.choices(words, k=rng.randint(0, most)) for most in (4, 90)] for _ in range(200)]
+    described = describe_all([(" ".join(title), " of the ".join(text), "en") for title, text in texts])
+    for (title, text), found in zip(texts, described, strict=True):
+        counts = Counter(word.removesuffix("s").removesuffix("ing") for word in title + text)
+        assert list(found.keywords.items()) == sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:KEYWORDS]
 
 
 def test_threads_and_forgetting_change_no_result(monkeypatch):
