@@ -90,6 +90,7 @@ def audit():
         .map((found) => `${found.id}: ${found.nodes[0].html} ${found.nodes[0].failureSummary}`)"""
 
     def audit(tab):
+        tab.wait_for_load_state()
         if not tab.evaluate("'axe' in window"):
             tab.evaluate(script)
         assert tab.evaluate(run) == [], tab.url

@@ -6,12 +6,25 @@ from playwright.sync_api import expect
 from samples import TOPICS, sample_page, store_pages, topic_of
 
 
+def click(control):
+    """On a page whose scripts have run. A page that the click leads to is loaded whole before anything reads it."""
+    control.wait_for()
+    control.page.wait_for_load_state()
+    control.click()
+    control.page.wait_for_load_state()
+
+
 def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
+    click(within.get_by_role("button", name=name, exact=True))
 
 
 def follow(within, name):
-    within.get_by_role("link", name=name, exact=True).click()
+    click(within.get_by_role("link", name=name, exact=True))
+
+
+def go(tab, name):
+    with tab.expect_navigation():
+        follow(tab, name)
 
 
 def urls(tab):
@@ -44,7 +57,7 @@ def test_from_first_run_to_a_list(tab, library, audit):
         press(tab, "Add source")
         expect(tab.get_by_text("Waiting for the crawler")).to_be_visible()
         library.sources.crawl()
-    follow(tab, "Start rating")
+    go(tab, "Start rating")
 
     expect(tab.get_by_text("0 of 3 likes")).to_be_visible()
     audit(tab)
@@ -54,7 +67,7 @@ def test_from_first_run_to_a_list(tab, library, audit):
         press(unrated.first, "Rate 5 stars")
         expect(tab.get_by_text(f"{likes} of 3 likes")).to_be_visible()
     assert set(offered) < set(urls(tab))
-    follow(tab, "See your list")
+    go(tab, "See your list")
 
     expect(tab.locator(".card")).to_have_count(20)
     assert topic_of(urls(tab)[0]) == "stars"
@@ -160,15 +173,15 @@ def test_tweaks_chain_and_undo(tab, reader, stocked, audit):
     expect(tab.locator(".order .chip")).to_contain_text(["not from", "over 1 minute"])
     tweak(tab, tab.locator(".card").nth(3), "Prefer this to…")
     audit(tab)
-    press(tab.get_by_role("listitem").first, "And pages like it")
+    with tab.expect_navigation():
+        press(tab.get_by_role("listitem").first, "And pages like it")
     expect(tab.locator(".order .chip").first).to_contain_text("more like")
     tab.get_by_text("Like this, but…").first.click()
     audit(tab)
     tab.keyboard.press("Escape")
 
     for _ in range(2):
-        with tab.expect_navigation():
-            follow(tab, "Undo tweak")
+        go(tab, "Undo tweak")
     assert urls(tab) == longer
     follow(tab, "Undo tweak")
     expect(tab.get_by_role("heading", level=1)).to_have_text("Today")
@@ -182,7 +195,7 @@ def test_steering_shows_its_expression_and_is_saved(tab, reader):
     with tab.expect_navigation():
         press(tab, "Save as my preference")
     assert urls(tab)[0].startswith("https://garden1.example/")
-    follow(tab, "Steer")
+    go(tab, "Steer")
     expect(tab.get_by_label("From sites", exact=True)).to_have_value("garden1.example")
 
 

@@ -83,7 +83,7 @@ def set_standing() -> ResponseReturnValue:
     if request.accept_mimetypes.best == "application/json":
         try:
             message, undo = _change()
-            return jsonify(message=message, imported=undo["imported"])
+            return jsonify(message=message, before={"value": str(undo["value"]), "imported": undo["imported"]})
         except LikelierError as error:
             return jsonify(message=str(error)), status_of(error)
     message, undo = _change()

@@ -1,4 +1,4 @@
-// The keyboard. Each key presses a control that is on the page, so a key can do nothing that a click cannot.
+// The keyboard. Keys press controls that are on the page, so a key can do nothing that a click cannot.
 
 const CARD_CONTROLS = {
   0: ".unrate",
@@ -55,9 +55,18 @@ function closeMenu() {
   menu.firstElementChild.focus();
 }
 
+/** In a field on this page: words typed while another page loaded would be taken for keys, and rate or hide a card. */
+function search() {
+  const field = document.querySelector('[type="search"]');
+  field?.closest("dialog")?.showModal();
+  field?.focus();
+  field?.select();
+}
+
 function press(key, target) {
   const link = document.querySelector(`[data-key="${CSS.escape(previousKey === "g" ? `g ${key}` : key)}"]`);
   if (link) link.click();
+  else if (key === "/") search();
   else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
   else if (key === "Enter" && target.matches(".card")) pressOnCard("o");
   else if (key in CARD_CONTROLS) pressOnCard(key);
@@ -68,6 +77,7 @@ function press(key, target) {
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") return closeMenu();
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(TAKES_KEYS)) return;
+  if (event.repeat && !["j", "k"].includes(event.key)) return;
   if (press(event.key, event.target)) event.preventDefault();
   previousKey = event.key;
 });
@@ -76,6 +86,8 @@ document.addEventListener("focusout", ({ target, relatedTarget }) => {
   const card = target.closest?.(".card");
   if (card && !card.contains(relatedTarget)) card.classList.remove("current");
 });
+
+window.addEventListener("pagehide", () => document.querySelector("dialog[open]")?.close());
 
 const help = document.querySelector('[data-key="?"]');
 if (help) {

@@ -34,12 +34,14 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   if (more.ariaBusy) return;
   more.ariaBusy = "true";
+  const focused = document.activeElement;
   try {
     const page = await load(continuation(more));
     const cards = newCards(page);
     document.querySelector(".cards").append(...cards);
+    // The keyboard goes on to the first new card, unless it has gone elsewhere meanwhile.
+    if (document.activeElement === focused) cards[0]?.focus({ preventScroll: event.detail > 0 });
     swap(".onward", page);
-    cards[0]?.focus({ preventScroll: true });
   } catch {
     location.assign(more.href);
   }
@@ -65,20 +67,29 @@ document.addEventListener("standing", () => {
 async function poll() {
   const part = document.querySelector("[data-poll]");
   if (!part) return;
-  if (!document.hidden && !part.querySelector(":focus-visible, :active")) {
-    await load(part.dataset.poll).then((page) => swap(`#${part.id}`, page), () => {});
-  }
+  const page = !document.hidden && (await load(part.dataset.poll).catch(() => null));
+  if (page && !part.querySelector(":focus-visible, :active")) swap(`#${part.id}`, page);
   setTimeout(poll, POLL_MILLISECONDS);
 }
 setTimeout(poll, POLL_MILLISECONDS);
 
-document.addEventListener("change", ({ target: { form } }) => {
+// The wishes as an expression. Only the latest answer is shown, and never over what has been typed since.
+let previewed;
+document.addEventListener("change", async ({ target: { form } }) => {
   if (!form?.dataset.preview) return;
-  const address = `${form.dataset.preview}?${new URLSearchParams(new FormData(form))}`;
-  load(address).then((page) => swap("#preview", page), () => {});
+  const field = document.querySelector("#preview textarea");
+  const typed = field.value;
+  const asked = (previewed = load(`${form.dataset.preview}?${new URLSearchParams(new FormData(form))}`));
+  const page = await asked.catch(() => null);
+  if (!page || asked !== previewed) return;
+  swap("#preview p", page);
+  if (field.value === typed) field.value = page.querySelector("#preview textarea").value;
 });
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  // The second half of a double click would send a form again, and show the answer to that.
+  if (event.detail > 1 && target.closest("form[method=post]:not(.standing) button")) event.preventDefault();
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   if (target.matches("input[readonly]")) target.select();
 });

@@ -2,9 +2,12 @@
 
 const toast = document.querySelector(".toast");
 const undoButton = toast.querySelector("button");
-const undos = [];
 const TOAST_MILLISECONDS = 6000;
+// An act sets one control of a form, `from` one state `to` another. A state is a `value`, which may be `imported`.
+const unanswered = [];
+const undos = [];
 let fading;
+// Acts are sent one at a time, so that the last click is also the last to be stored. Gives false if the last failed.
 let sending = Promise.resolve();
 
 function say(message, { undoable = false } = {}) {
@@ -28,57 +31,89 @@ function show(form, name, value) {
   }
 }
 
-async function post(form, name, value, imported) {
+async function post({ form, name, to }) {
   const body = new URLSearchParams(new FormData(form));
-  body.set(name, value);
-  if (imported) body.set("imported", "1");
+  body.set(name, to.value);
+  if (to.imported) body.set("imported", "1");
   const options = { method: "POST", body, headers: { Accept: "application/json" }, keepalive: true };
-  const response = await fetch(form.action, options).catch(() => {
-    throw new Error("Likelier cannot be reached. Try again when it is running.");
-  });
-  const answer = await response.json().catch(() => null);
-  if (!response.ok || !answer) throw new Error(answer?.message ?? "Reload the page and try again.");
-  return answer;
+  const response = await fetch(form.action, options).catch(() => null);
+  if (!response) return { message: "Likelier cannot be reached. Try again when it is running." };
+  return response.json().catch(() => ({ message: "Reload the page and try again." }));
 }
 
-function change(form, name, value, { undoable = false, imported = false }) {
-  const before = shown(form, name);
-  show(form, name, value);
-  // One at a time, so that the last click is also the last to be stored.
-  sending = sending.then(async () => {
-    try {
-      const answer = await post(form, name, value, imported);
-      if (undoable) undos.push([form, name, before, { imported: answer.imported }]);
-      say(answer.message, { undoable });
-      form.dispatchEvent(new CustomEvent("standing", { bubbles: true, detail: name }));
-    } catch (error) {
-      show(form, name, before);
-      say(`Not stored. ${error.message}`);
-    }
-  });
+const actsOn = ({ form, name }) => unanswered.filter((act) => act.form === form && act.name === name);
+
+async function store(act) {
+  const { message, before } = await (act.answer ??= post(act));
+  unanswered.shift();
+  const [next] = actsOn(act);
+  const stored = before ? act.to : act.from;
+  if (next) Object.assign(next.from, stored);
+  else show(act.form, act.name, stored.value);
+  if (!before) {
+    if (act.undone) undos.push(act.undone);
+    else if (undos.includes(act)) undos.splice(undos.indexOf(act), 1);
+    say(`Not stored. ${message}`);
+    return false;
+  }
+  // An undo that is already waiting shares this object, and so puts back what the server really had.
+  Object.assign(act.from, before);
+  say(message, { undoable: !act.undone });
+  act.form.dispatchEvent(new CustomEvent("standing", { bubbles: true }));
+  return true;
+}
+
+function change(act) {
+  act.from = { value: shown(act.form, act.name) };
+  show(act.form, act.name, act.to.value);
+  unanswered.push(act);
+  sending = sending.then(() => store(act));
+  return act;
 }
 
 document.addEventListener("submit", (event) => {
   if (!event.target.matches(".standing") || !event.submitter) return;
   event.preventDefault();
-  change(event.target, event.submitter.name, event.submitter.value, { undoable: true });
+  undos.push(change({ form: event.target, name: event.submitter.name, to: { value: event.submitter.value } }));
 });
 
-undoButton.addEventListener("click", async () => {
-  await sending;
-  if (undos.length) change(...undos.pop());
+undoButton.addEventListener("click", () => {
+  const undone = undos.pop();
+  if (undone) change({ form: undone.form, name: undone.name, to: undone.from, undone });
   else say("Nothing to undo.");
 });
 
-// Back restores a list as it was left, which may be before one of its pages was rated in the reading view.
-window.addEventListener("pageshow", async (event) => {
-  const forms = [...document.querySelectorAll(".standing")];
-  const restored = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  if (!restored || !forms.length) return;
+// A link or a form waits for the acts before it, so that the next page shows them and a failure is seen.
+window.addEventListener("click", async (event) => {
+  const control = event.target.closest("a[href]:not([target]), form:not(.standing, [method=dialog]) button");
+  if (!control || !unanswered.length || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.detail < 2 && (await sending)) control.click();
+}, true);
+
+// Closing or reloading cannot be made to wait, so each control's last act goes at once.
+window.addEventListener("pagehide", () => {
+  for (const act of unanswered) {
+    const last = actsOn(act).at(-1);
+    act.answer ??= last.answer ??= post(last);
+  }
+});
+
+async function refresh(forms) {
   const pages = forms.map((form) => form.elements.page.value).join(",");
   const query = new URLSearchParams({ profile: forms[0].elements.profile.value, pages });
   const standings = await fetch(`${forms[0].action}?${query}`).then((response) => response.json()).catch(() => ({}));
   for (const form of forms) {
-    for (const [name, value] of Object.entries(standings[form.elements.page.value] ?? {})) show(form, name, `${value}`);
+    for (const [name, value] of Object.entries(standings[form.elements.page.value] ?? {})) {
+      if (!actsOn({ form, name }).length) show(form, name, `${value}`);
+    }
   }
+}
+
+// Back restores a list as it was left, which may be before one of its pages was rated in the reading view.
+window.addEventListener("pageshow", (event) => {
+  const forms = [...document.querySelectorAll(".standing")];
+  const restored = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (restored && forms.length) sending = sending.then(() => refresh(forms));
 });
