@@ -42,7 +42,14 @@ def parse_line(line: str) -> Any:
 
 
 def read_lines(lines: Iterable[tuple[int, str]]) -> Contents:
-    return Contents("jsonl", rows.each(lines, lambda row, line: rows.page(row, rows.fields_of(parse_line(line)))))
+    return Contents("jsonl", rows.each(lines, _line))
+
+
+def _line(row: int, line: str) -> Item:
+    """A page, unless it is a rating that comes with no text."""
+    fields = rows.fields_of(parse_line(line))
+    is_rating = "rating" in fields and "text" not in fields and "html" not in fields
+    return rows.link(row, fields) if is_rating else rows.page(row, fields)
 
 
 def read(data: bytes) -> Contents:

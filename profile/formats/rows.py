@@ -78,7 +78,7 @@ def link(row: int, fields: Fields) -> Item:
     notes = "\n\n".join(note for name in _NOTES if name in fields and (note := _note(name, fields[name])))
     rating = _first(fields, RATING)
     if rating:
-        vote = Vote(_stars(rating), _first(fields, ("imported",)).lower() in _YES, date_in(fields, _DATE))
+        vote = Vote(stars_in(rating), _first(fields, ("imported",)).lower() in _YES, date_in(fields, _DATE))
     else:
         starred = _first(fields, _STAR).lower() in _YES or _first(fields, ("folder",)).lower() in ("starred", "liked")
         vote = Vote(STARRED if starred else LIKE, True, date_in(fields, _DATE))
@@ -112,7 +112,7 @@ def _note(name: str, value: object) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
-def _stars(text: str) -> int:
+def stars_in(text: str) -> int:
     if set(filled := text.rstrip("☆")) in ({"★"}, {"⭐"}, {"*"}):
         return check_stars(len(filled))
     with suppress(ValueError):

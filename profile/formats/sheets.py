@@ -22,7 +22,8 @@ _HEADER = re.compile(rf"""(?:^|[,;\t|])[ "]*(?:{"|".join(_HEADER_NAMES)})[ "]*(?
 _PREAMBLE = 40
 _LONG_LINE = 10_000
 # An address in a later cell, or one followed by a rating or by a cell of words.
-_CELLS = re.compile(r"""[,;\t] ?"?https?://|^[^\s,;]+[,;\t] ?[1-5]($|[,;\t])|^[^\s,;]+[,;]["\w]+ """)
+_CELLS = re.compile(r"""[,;\t] ?"?https?://|^[^\s,;]+([,;\t] ?| )[1-5]($|[,;\t])|^[^\s,;]+[,;]["\w]+ """)
+_ABOUT_RATING = re.compile(r"(?<![a-z])(ratings?|stars?|scores?)(?![a-z])", re.IGNORECASE)
 _SERVICES = {"pocket": {"timeadded"}, "instapaper": {"selection", "folder"}, "raindrop": {"excerpt", "created"}}
 
 _FORMULA = re.compile(r"(?='*\s*[=+\-@＝＋－＠])")
@@ -63,6 +64,8 @@ def _table(sheet: Sheet) -> Contents:
     if set(names).isdisjoint(rows.ADDRESS):
         raise Unrecognised("The table has no url column")
     service = next((service for service, signs in _SERVICES.items() if signs <= set(names)), "csv")
+    if set(names).isdisjoint(rows.RATING) and (column := _rating_column(sheet)) is not None:
+        names[column] = rows.RATING[0]
     rated = not set(names).isdisjoint(rows.RATING)
 
     def read_row(row: int, cells: list[str]) -> Item:
@@ -72,6 +75,23 @@ def _table(sheet: Sheet) -> Contents:
         return rows.link(row, fields)
 
     return Contents(service, rows.each(sheet.rows, read_row))
+
+
+def _rating_column(sheet: Sheet) -> int | None:
+    """One such as `Rating (1-5)` or `Score`, if it holds ratings. Were it ignored, each dislike would become a like."""
+    for column, name in enumerate(sheet.columns):
+        if _ABOUT_RATING.search(name) and _mostly(
+            _is_rating(cells[column]) for _, cells in sheet.rows if cells[column]
+        ):
+            return column
+    return None
+
+
+def _is_rating(cell: str) -> bool:
+    try:
+        return bool(rows.stars_in(cell))
+    except BadInput:
+        return False
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -193,3 +193,25 @@ def test_real_exports(library, name, read, added, skipped):
     first, again = (library.imports.add(io.BytesIO(data)) for _ in range(2))
     assert (first.read, first.added, len(first.skipped)) == (read, added, skipped)
     assert (again.read, again.added) == (read, 0)
+
+
+@pytest.mark.parametrize("name", ["Rating (1-5)", "Ratings", "Star rating", "my_score"])
+def test_a_dislike_stays_one_under_another_name_for_ratings(name):
+    _, links = summary(f"url,{name}\n{A},1\n{B},5\n".encode())
+    assert [stars for *_, stars in links] == [1, 5]
+
+
+def test_a_score_of_another_kind_is_no_rating():
+    _, links = summary(f"url,score\n{A},1\n{B},512\n".encode())
+    assert [stars for *_, stars in links] == [4, 4]
+
+
+def test_ratings_after_a_space_are_not_taken_for_titles():
+    with pytest.raises(BadInput, match="url,rating"):
+        entries_of(f"{A} 1\n{B} 5\n".encode())
+
+
+def test_a_json_line_with_a_rating_and_no_text_is_a_private_rating():
+    lines = {"url": A, "rating": 1}, {"url": B, "rating": 1, "text": "A review"}
+    _, (link, page) = entries_of("\n".join(map(json.dumps, lines)).encode())
+    assert (link.vote.stars, link.private, page.vote, page.private) == (1, True, None, False)
