@@ -23,6 +23,8 @@ def publish(context: Context, staging: Staging, profile: str, format: str, trust
     db = context.db
     staging.check_still_open()
     source_ids = {source.row: _add_source(context, staging, source, trust_private) for source in staging.sources}
+    for shared in imports.sources_of_others(db, staging.id).intersection(source_ids.values()):
+        imports.note_extra(db, staging.id, "source", shared)
     imports.reveal(db, staging.id, source_ids)
     for page, how in staging.predetermined.items():
         predetermined.move(db, [page], how)
@@ -131,9 +133,9 @@ def withdraw(context: Context, import_id: int) -> tuple[int, int, int]:
     """Says how many pages, ratings and sources were taken back."""
     db = context.db
     ratings = import_ratings.take_back(db, import_id)
-    removed = 0
+    removed, shared = 0, imports.sources_of_others(db, import_id)
     for kind, (subject, *detail) in imports.extras(db, import_id):
-        if kind == "source":
+        if kind == "source" and subject not in shared:
             removed += _remove_source(context, import_id, subject)
         elif kind == "mark":
             import_ratings.remove_mark(db, subject, *detail)

@@ -68,6 +68,13 @@ def extras(db: Database, import_id: int) -> list[tuple[str, list[Any]]]:
     return [(kind, json.loads(detail)) for kind, detail in rows]
 
 
+def sources_of_others(db: Database, import_id: int) -> set[int]:
+    """The sources that go when another import is undone."""
+    sql = """SELECT json_extract(detail, '$[0]') FROM import_extras JOIN imports ON id = import_id
+             WHERE kind = 'source' AND done AND id != ?"""
+    return set(db.column(sql, [import_id]))
+
+
 @contextmanager
 def attempt(db: Database) -> Generator[None]:
     """A part of the transaction that leaves nothing behind if it is refused."""

@@ -234,3 +234,14 @@ def test_a_removed_account_leaves_no_record_of_its_imports(library, member):
     add(member, SAVED)
     library.accounts.remove("guest")
     assert library._context.db.value("SELECT count(*) FROM imports") == 0
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_source_that_two_imports_share_goes_with_the_last_of_them(library, first):
+    library.sources.add("https://mine.example/")
+    lists = [{"mine", "one", "both"}, {"mine", "two", "both"}]
+    outlines = ["".join(f'<outline xmlUrl="https://{name}.example/"/>' for name in names) for names in lists]
+    reports = [add(library, f"<opml><body>{feeds}</body></opml>") for feeds in outlines]
+    for undone, left in ((first, lists[1 - first]), (1 - first, {"mine"})):
+        assert library.imports.undo(reports[undone].id).sources == (1 if undone == first else 2)
+        assert {source.url for source in library.sources.list()} == {f"https://{name}.example/" for name in left}
