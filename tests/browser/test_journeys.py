@@ -151,11 +151,12 @@ def test_keyboard_reading_and_coming_back(tab, reader):
     expect(tab.get_by_label("Words to find")).to_be_focused()
 
 
-def test_a_key_pressed_as_the_help_closes_is_heard(tab, reader):
+@pytest.mark.parametrize("key", ["?", "/"])
+def test_a_key_pressed_as_a_dialog_closes_is_heard(tab, reader, key):
     tab.goto("/")
-    tab.keyboard.press("?")
-    tab.get_by_role("dialog").evaluate("""(help) => {
-        help.close();
+    tab.keyboard.press(key)
+    tab.get_by_role("dialog").evaluate("""(dialog) => {
+        dialog.close();
         document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true}));
     }""")
     assert tab.locator(".card.current").count() == 1

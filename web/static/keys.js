@@ -10,7 +10,7 @@ const CARD_CONTROLS = {
   ...Object.fromEntries([1, 2, 3, 4, 5].map((stars) => [stars, `.stars [value="${stars}"]`])),
 };
 // A dialog holds the focus for a moment after it closes, and a key pressed then is meant for the page.
-const TAKES_KEYS = "input, select, textarea, dialog[open]";
+const TAKES_KEYS = ":is(input, select, textarea):not(dialog *), dialog[open]";
 let previousKey = "";
 
 const cards = () => [...document.querySelectorAll(".card")];
