@@ -168,3 +168,9 @@ def test_a_new_profile_that_rates_in_search_hears_when_its_list_is_ready(visitor
     for number, news in enumerate(("2 likes to go.", "1 like to go.", "Your list is ready.", "")):
         visitor.press("Rate 5 stars", within=visitor.cards[number])
         assert visitor.html.select_one("form.toast span").text == f"Rated 5 stars. {news}".strip()
+
+
+def test_read_next_offers_only_pages_with_something_in_common(visitor, stocked):
+    store_pages(stocked, [{"url": "https://odd.example/", "title": "Zyzzyva", "text": "Quokka axolotl"}])
+    assert "Read next" in visitor.open("/read/1").text
+    assert "Read next" not in visitor.open(f"/read/{stocked.pages.get('https://odd.example/').id}").text

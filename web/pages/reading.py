@@ -17,7 +17,7 @@ _CODE = re.compile(r"^(>>> |\$ |  |\t)", re.MULTILINE)
 @blueprint.get("/read/<int:page_id>")
 def read(page_id: int) -> str:
     page = library().pages.get(page_id, text=True)
-    related = [item.page for item in current_profile().related(page_id, limit=RELATED).items]
+    related = [item.page for item in current_profile().related(page_id, limit=RELATED).items if item.because.words]
     return render_template("read.html", page=page, blocks=_blocks(page), deck=deck_of([page]), related=related)
 
 
