@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from .furniture import drop_doubtful, drop_labelled, drop_stock_phrases, drop_teasers
-from .labels import CONTENT, CONTENTS, LEAD, MAIN
+from .labels import CONTENT, CONTENTS, LEAD, MAIN, is_book_part
 from .outline import HEADINGS, Block, Box, Outline
 from .selection import Selection
 from .tidy import tidy_article, tidy_sections, without_repeats
@@ -44,7 +44,7 @@ def find_content(outline: Outline, url: str) -> Content:
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
         drop_doubtful(page, root)
-        blocks = _lead(page, root) + tidy_article(page.within(root))
+        blocks = _lead(page, root) + tidy_article(page.within(root) + _conclusion(page, root, area))
     else:
         marked = area.parent is not None
         if not marked:
@@ -97,10 +97,13 @@ def _with_other_parts(page: Selection, boxes: list[Box], body: Box) -> Box:
 def _whole_section(page: Selection, box: Box) -> Box:
     """Widen a subsection, however large, to the section that begins with the headline, as in a manual."""
     outer = box
-    while outer.parent and outer.parent.tag in _SECTIONING:
+    while outer.parent and _is_section(outer.parent):
         outer = outer.parent
-    is_part = box.tag in _SECTIONING and page.blocks[outer.start].box.tag == "h1"
-    return outer if is_part else box
+    return outer if _is_section(box) and page.blocks[outer.start].box.tag == "h1" else box
+
+
+def _is_section(box: Box) -> bool:
+    return box.tag in _SECTIONING or is_book_part(box.node)
 
 
 def _is_alike(one: Box, other: Box) -> bool:
@@ -127,17 +130,38 @@ def _posts(page: Selection, boxes: list[Box], area: Box) -> list[Box]:
     return min(threads, key=lambda posts: sum(post.end - post.start for post in posts), default=[])
 
 
+def _conclusion(page: Selection, body: Box, area: Box) -> list[Block]:
+    """Return the paragraphs that follow an unmarked body without a break, within its article element."""
+    end = body.end
+    if area.tag == "article" and not body.label & CONTENT:
+        while end < area.end and page.kept[end] and _is_written(page.blocks[end]):
+            end += 1
+    return page.blocks[body.end : end]
+
+
+def _is_written(block: Block) -> bool:
+    return block.linked < 0.2 and (block.box.tag in HEADINGS or (block.box.tag == "p" and block.size > 120))
+
+
 def _lead(page: Selection, body: Box) -> list[Block]:
     """Return the opening summary: prose between the headline and the body, or else what is marked as such."""
     prose, marked = [], []
     for index in range(body.start - 1, max(body.start - 15, -1), -1):
         block = page.blocks[index]
-        if block.box.tag == "h1":
+        if block.box.tag == "h1" or (block.box.tag == "h2" and _opens_article(block.box, body)):
             return prose[::-1]
-        if page.kept[index] and block.linked < 0.5 and block.size > 60 and block.box.tag != "li":
+        if page.kept[index] and block.linked < 0.5 and block.size > 60 and not (block.box.tag == "li" and block.linked):
             if (block.box.label | (block.box.parent or block.box).label) & LEAD:
                 marked.append(block)
                 prose.append(block)
             elif block.size > 120:
                 prose.append(block)
     return marked[:1]
+
+
+def _opens_article(heading: Box, body: Box) -> bool:
+    """Say whether a heading is the first thing in the article element around the body, and so its headline."""
+    box = heading
+    while box.tag != "article" and box.parent and box.parent.start == heading.start:
+        box = box.parent
+    return box.tag == "article" and box.holds(body)

@@ -38,7 +38,7 @@ def read_html(html: str | bytes, url: str, *, links: bool = True) -> Document:
     shown = content.blocks or content.region or Outline(_body(tree), prune=False).blocks
     metadata = Metadata(tree)
     resolver = Resolver(tree, url)
-    title = page_title(tree, metadata.tags, outline.blocks, url)
+    title = page_title(tree, metadata.tags, outline.blocks, shown, url)
     canonical, feeds = declared_links(tree, resolver)
     return Document(
         title=title,

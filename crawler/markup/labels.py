@@ -37,10 +37,10 @@ _WORDS = {
         related* recommended recommendations similar popular trending yarpp crp outbrain taboola recirc* morestories
         readmore newsletter* subscribe signup optin mailchimp
         ad ads advert* adsense adslot sponsor sponsored promo werbung anzeige dfp
-        author* autor autoren* byline bio dateline timestamp meta metadata postmeta* postinfo
+        author* autor autoren* sabox* byline bio dateline timestamp meta metadata postmeta* postinfo
         tags taglist tagcloud schlagw* keywords copyright disclaimer* disclosure* caption credit credits
         bildunterschrift bildtext bildrechte
-        blogroll backlink likebox login searchform feedback print rating votes reactions likes signature
+        blogroll backlink likebox login searchform feedback print rating ratings votes reactions likes signature
         """,
     COMMENTS: "comment comments commentlist commentform commentaire* kommentar* disqus respond trackback* pingback*",
     OVERLAY: "cookie* consent gdpr cmplz onetrust borlabs* cybot* usercentrics modal popup dialog drawer offcanvas",
@@ -62,6 +62,7 @@ _NOT_A_PURPOSE = re.compile(
 _HIDDEN_NAMES = """
     hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only element-invisible
     invisible unsichtbar aural headerlink mw-editsection noprint robots-nocontent w-condition-invisible
+    tooltiptext tooltip-text
     """.split()  # noqa: SIM905
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _NOTE = re.compile(r"\b(?:(?:foot|side)?notes?|admonition|warning|tip|topic)(?![a-z])")
@@ -113,11 +114,15 @@ def label_of(node: LexborNode, tag: str) -> int:
 
 
 def _is_a_note(node: LexborNode, names: str) -> bool:
-    """Say whether an aside is part of the text: a footnote, or a box within a section of a book."""
+    """Say whether an aside is part of the text: a footnote, or a box within a list or a section of a book."""
     if _NOTE.search(names):
         return True
     parent = node.parent
-    return names == "sidebar" and parent is not None and bool(_BOOK_PART.fullmatch(parent.attrs.sget("class")))
+    return names == "sidebar" and parent is not None and (parent.tag in ("li", "dd") or is_book_part(parent))
+
+
+def is_book_part(node: LexborNode) -> bool:
+    return bool(_BOOK_PART.fullmatch(node.attrs.sget("class")))
 
 
 def labelling_names(node: LexborNode) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ _LISTING_ADDRESS = re.compile(
     )(?:\?(?:paged?|tag|cat|s|q)=.*)?""",
     re.X | re.I,
 )
+_TAG_ADDRESS = re.compile(r"/(?:tags?|categor(?:y|ies)|kategorie|schlagwort|label|author)/[^/]+/?$", re.I)
 _LISTING_TITLE = re.compile(
     r"""(?:tags?|topics|categor(?:y|ies)|kategorien?|schlagwort|schlagwörter|archives?|archiv|author)
         (?:\ archives?)?(?::.*|\ for\ .*)?
@@ -50,6 +51,8 @@ def is_listing(content: Content, title: str, url: str) -> bool:
     region = _after_headline(content.region)
     entries = [index for index, block in enumerate(region) if _is_entry(block)]
     many = len(entries) >= 5 or sum(region[index].size for index in entries) > 60 * (1 if named else 3)
+    if _TAG_ADDRESS.search(url) and _opens_with_an_entry(region, url):
+        return True
     if not many and len(entries) < (2 if named else 3):
         return False
     own, teasers = _own_and_teasers(region, entries, url, named=named, forum=content.forum)
@@ -65,6 +68,12 @@ def is_listing(content: Content, title: str, url: str) -> bool:
         return True
     sentences = sum(len(_SENTENCE_END.findall(block.text)) for block in prose)
     return sentences < 2 and size_of(prose) < 150 and listed > 2 * own_size and bool(many or teasers or not own)
+
+
+def _opens_with_an_entry(region: list[Block], url: str) -> bool:
+    """Say whether the first heading leads to another page, as where a tag has only one post."""
+    heading = next((block for block in region[:3] if block.box.tag in HEADINGS and block.linked > 0.9), None)
+    return heading is not None and not url.rstrip("/").endswith(heading.opening_link.rstrip("/"))
 
 
 def _has_long_passage(blocks: list[Block]) -> bool:

@@ -41,14 +41,18 @@ FURNITURE_LINE = re.compile(
         |(?:photo\ |image\ )?credits?|fotos?|bild|bild(?:quelle|nachweis)|(?:titel|beitrags)bild|related
         |read\ (?:more|also)|also\ read|lesen\ sie\ auch|auch\ interessant|mehr\ zum\ thema)\ ?:
     | (?:this\ entry\ was\ )?posted\ (?:in|on|by)\  | (?:last\ )?(?:updated|edited|published)(?::|\ on\ |\ \d)
-    | follow\ (?:us|@) | folgen?\ (?:sie\ )?uns
+    | follow\ (?:us|@) | folgen?\ (?:sie\ )?uns(?!.*,\ .*\.$)
     | dieser\ (?:beitrag|eintrag|artikel)\ wurde\ .*(?:veröffentlicht|abgelegt)
     | (?:veröffentlicht|geschrieben|gepostet|abgelegt|verschlagwortet|(?:zuletzt\ )?aktualisiert)
-        (?::|\ (?:am|in|von|unter|mit)\b)
+        (?::|\ (?:am|in|von|unter|mit)\b(?!.*,\ (?:\w+\ ){4,}\w+\.$))
     | (?:this|our)\ (?:web)?site\ uses\ (?:cookies|akismet) | we\ use\ cookies | wir\ (?:verwenden|nutzen)\ cookies
     | diese\ (?:web)?se?ite\ (?:verwendet|nutzt|benutzt)\ (?:cookies|akismet)
     | your\ e-?mail\ address\ will\ not | (?:deine|ihre)\ e-mail-adresse\ wird\ nicht
     | (?:subscribe\ to|sign\ up\ (?:for|to)|jetzt|abonnieren?|melden?\ (?:sie\ sich|dich))\ .*newsletter
+    | an\ dieser\ stelle\ (?:finde|befinde)\w+\ .*(?:extern|inhalt) | empfohlener\ (?:\w+\ ){1,2}inhalt
+    | ich\ bin\ damit\ einverstanden,\ dass\ mir | mit\ dem\ laden\ de[rs]\ \w+\ akzeptier
+    | (?:hat|gefällt)\ (?:dir|euch|ihnen)\ (?:der|dieser|mein|unser)\ (?:artikel|beitrag)\b
+    | (?:this\ (?:post|article)|dieser\ (?:beitrag|artikel))\ (?:(?:may\ )?contains?|enthält)\ (?:affiliate|werbung)
     | the\ post\ .*\ appeared\ first | der\ beitrag\ .*\ erschien\ zuerst
     | copyright\ (?:©|\(c\)|\d{4}) | all\ rights\ reserved | alle\ rechte\ vorbehalten
     )""",

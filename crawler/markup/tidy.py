@@ -1,5 +1,6 @@
 """The last touches to the chosen blocks: lists of links, scraps at the edges, empty sections and repeats."""
 
+from .labels import CONTENT
 from .outline import CELLS, HEADINGS, VERBATIM, Block, Box, size_of
 from .selection import SENTENCE, is_menu
 
@@ -74,8 +75,10 @@ def _prose_span(blocks: list[Block]) -> tuple[int, int]:
 
 
 def _is_scrap(block: Block) -> bool:
-    """Say whether a short block is loose in a layout box, and is no sentence."""
+    """Say whether a short block is loose in a layout box, and is no sentence. Some editors write a line as a div."""
     box = block.box
+    if box.parent and box.parent.label & CONTENT and not {"class", "id"} & box.node.attributes.keys():
+        return False
     return box.tag in ("div", "header") and box.end - box.start == 1 and block.text[-1] not in ".!?:。"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser
 
-from .outline import Block
+from .outline import HEADINGS, Block
 
 MAX_TITLE_LENGTH = 300
 
@@ -16,7 +16,7 @@ _MAX_SITE_WORDS = 5
 _SHORT_NAME = 15
 
 
-def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block], url: str) -> str:
+def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block], shown: list[Block], url: str) -> str:
     """Return the part of `<title>` that the page repeats as its headline, or else that is not the site's name."""
     nodes = (tree.head and tree.head.css("title")) or tree.tags("title")
     titles = (node.text() for node in nodes if node.parent and node.parent.tag not in ("svg", "symbol", "g"))
@@ -30,6 +30,9 @@ def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block]
     sites = _site_names(tags, url)
     if _key(title) in map(_key, headlines) and _key(cuts[-1][1]) not in sites:
         return title
+    opening = [_key(block.text) for block in shown[:3] if block.box.tag in HEADINGS]
+    if _key(cuts[0][0]) in set(opening) - sites:  # so a headline outside the main text is the site's banner
+        sites |= {_key(cuts[0][1])}.intersection(map(_key, headlines)).difference(opening)
     subheadings = [block.text for block in blocks if block.box.tag == "h2"][:3]
     repeated = {_key(text) for text in (*headlines, shared, *subheadings)} - sites
     return _choose(cuts, repeated, sites) or title

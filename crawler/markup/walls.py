@@ -60,7 +60,8 @@ _LOGIN_DEMAND = re.compile(
 _CONSENT = re.compile(
     r"""\b(?:we|wir|nous)\b[^.]{0,120}(?:cookies|personal\ data|personenbezogene|your\ (?:privacy|consent)|tracking)
     | (?:this|our|diese|unsere)\ (?:web)?se?ite\ (?:uses|verwendet|nutzt)\ cookies | utili[sz]\w+mos?\ cookies
-    | (?:accept|reject|manage|allow)\ (?:all|cookies) | alle\ (?:akzeptieren|ablehnen) | by\ clicking""",
+    | (?:accept|reject|manage|allow)\ (?:all|cookies) | alle\ (?:akzeptieren|ablehnen)
+    | mit\ werbung\ und\ tracking | by\ clicking""",
     re.X,
 )
 _CONSENT_TITLE = re.compile(
@@ -72,7 +73,7 @@ _CONSENT_TITLE = re.compile(
 _CONSENT_DEMAND = re.compile(r"(?:^|[.!] |please )accept (?:\w+ )?cookies to (?:continue|read|view)")
 _PRIVACY_WORD = re.compile(
     r"cookie|priva|consent|partner|personali|advert|\bads\b|data|daten|données"
-    r"|setting|option|choice|einstellung|werbung"
+    r"|setting|option|choice|einstellung|werbung|werbefrei|tracking"
 )
 _ACCEPT = re.compile(
     r"accept\b|accepter|agree\b|reject|got it|i consent|allow|akzeptier|zustimm|einverstanden|acept|accett|akkoord",

@@ -130,3 +130,14 @@ def test_debians_manuals(path, expected):
     if not file.exists():
         pytest.skip("the manual is not installed")
     assert kind(file.read_text(encoding="utf-8"), path.partition("/html")[2]) == expected
+
+
+def test_a_tag_with_one_post_is_a_listing_unless_the_post_is_the_page_itself():
+    assert kind(teasers(1), "/tag/bread/") == "listing"
+    assert kind(teasers(1).replace("/p/0", "/tag/bread"), "/tag/bread/") == "article"
+
+
+def test_a_choice_between_tracking_and_paying_is_a_wall():
+    html = "<p>Besuchen Sie unsere Seite wie gewohnt mit Werbung und Tracking.</p>"
+    html += "<p>Oder lesen Sie für 2,99 Euro im Monat ganz ohne Werbetracking.</p><button>Zustimmen</button>"
+    assert kind(html) == "blocked"

@@ -130,3 +130,9 @@ def test_feeds():
     <link rel=alternate type=application/json href=/feed.json><link rel=alternate hreflang=de href=/de>
     <link rel=alternate type=application/json href=/wp-json/wp/v2/posts/1>"""
     assert read(html).feeds == tuple(f"https://www.daily.example/{name}" for name in ("rss", "atom", "feed.json"))
+
+
+def test_a_banners_headline_is_not_the_title():
+    html = "<title>Assert | The Runtime Manual</title><header><h1>The Runtime Manual</h1></header>"
+    html += "<main><h2>Assert</h2><p>This module has functions that check what must always be true.</p></main>"
+    assert read_html(html, "https://example.org/assert").title == "Assert"

@@ -144,3 +144,33 @@ def test_pages_from_the_1990s_yield_their_text():
         pages = [json.loads(line) for line in lines]
     found = sum(len(text_of(page["html"])) for page in pages)
     assert found > 0.7 * sum(len(fragment_text(page["html"])) for page in pages)
+
+
+LAST = "Am Ende zählt nur, dass die Pflanzen genug Licht bekommen, denn ohne Sonne bleiben auch gute Sorten blass."
+PASSAGES = {
+    "a chapter's opening": f"<div class=chapter><h1>Garten</h1><ul>{'<li><a href=/x>Ein Abschnitt</a>' * 20}</ul>"
+    f"<div>{LAST}</div><div class=section><h2>Tomaten</h2>{BODY}</div></div>",
+    "a box in a list": f"<div class=section>{BODY}<ol><li>Erstens<div class=sidebar><p>{LAST}</p></div></ol></div>",
+    "a conclusion": f"<article><h1>Garten</h1><div>{BODY * 2}</div><div><p>{LAST} {OTHER}</p></div></article>",
+    "under an h2": f"<article><h2>Garten</h2><p>{LAST} {OTHER}</p><div class=article-body>{BODY}</div></article>",
+    "a summary in points": f"<h1>Garten</h1><ul><li>{LAST} {OTHER}</ul><div class=article-body>{BODY}</div>",
+}
+
+
+@pytest.mark.parametrize("name", PASSAGES)
+def test_passages_beside_the_body_are_kept(name):
+    assert LAST in text_of(PASSAGES[name])
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("<div>200 g Mehl</div>", True),
+        ("<p>Geschrieben von einem Mönch, blieb das Buch lange unbekannt.</p>", True),
+        ("<p>Geschrieben von Anna am 3. Mai 2024.</p>", False),
+        ("<p>An dieser Stelle finden Sie einen externen Inhalt, der den Artikel ergänzt.</p>", False),
+        ("<p>Hat dir der Beitrag gefallen? Dann teile ihn!</p>", False),
+    ],
+)
+def test_a_last_line(line, kept):
+    assert (text_of(f"<div class=post-body>{BODY}{line}</div>") != TEXT) == kept
