@@ -7,6 +7,14 @@ MAX_DATE_LENGTH = 100
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# In German, French, Spanish, Italian, Portuguese and Dutch, which a server's locale puts even into RFC 822 dates.
+_MONTH_NAMES = (
+    "januar jänner janvier enero gennaio janeiro januari", "februar février febrero febbraio fevereiro februari",
+    "märz mrz mars marzo março maart mrt", "april avril abril aprile", "mai mayo maggio maio mei",
+    "juni juin junio giugno junho", "juli juillet julio luglio julho", "august août agosto augustus",
+    "september septembre septiembre settembre setembro", "oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro", "dezember décembre diciembre dicembre dezembro december",
+)  # fmt: skip
 # Where an abbreviation names several zones, it has its RFC 822 meaning (CST) or its commonest one (IST, BST).
 _ZONES_BY_HOURS = {
     -10: "HST", -9: "AKST", -8: "PST AKDT", -7: "MST PDT", -6: "CST MDT", -5: "EST CDT COT PET", -4: "AST EDT",
@@ -24,6 +32,9 @@ _RFC_822 = re.compile(
 )
 _NAMED_OFFSET = re.compile(r"(?<![a-z])(?:GMT|UTC?) ?(?=[+-]\d)", re.IGNORECASE)
 _WEEKDAY_OR_COMMENT = re.compile(rf"^(?!{'|'.join(_MONTHS)})[^\W\d]+\.?,|\([^()]*\)$", re.IGNORECASE)
+_DAY_MONTH_YEAR = re.compile(r"(?:[^\W\d][\w-]*\.?,? )?(\d\d?)\.? (?:de )?([^\W\d]{3,})\.? (?:de )?(\d{4})\b(.*)")
+_IDEOGRAPHIC = re.compile(r"(\d{4})年 ?(\d\d?)月 ?(\d\d?)日")
+_NEEDLESS = re.compile(r"(?<=[ :]\d\d [+-]\d{4}) [A-Z]{3,5}$| (?:um|à|Uhr)\b")
 _DOTTED_DAY_FIRST = re.compile(r"(?<![\d.])\d\d?\. ?\d\d?\. ?\d\d")
 
 
@@ -85,11 +96,23 @@ def _iso_8601(text: str) -> datetime | None:
         return None
 
 
+def _in_english(text: str) -> str:
+    text = _IDEOGRAPHIC.sub(r"\1-\2-\3 ", _NEEDLESS.sub("", text))
+    if match := _DAY_MONTH_YEAR.fullmatch(text):
+        day, word, year, rest = match.groups()
+        months = [
+            month for month, names in zip(_MONTHS, _MONTH_NAMES, strict=True) if f" {word.lower()}" in f" {names}"
+        ]
+        if len(months) == 1:
+            return f"{day} {months[0]} {year}{rest}"
+    return text
+
+
 def _any_spelling(text: str) -> datetime | None:
     from dateutil.parser import parse
 
     # dateutil reads "GMT+7" as POSIX does, seven hours west; people mean east.
-    text = _NAMED_OFFSET.sub("", _WEEKDAY_OR_COMMENT.sub("", text))
+    text = _NAMED_OFFSET.sub("", _WEEKDAY_OR_COMMENT.sub("", _in_english(text)))
     day_first = bool(_DOTTED_DAY_FIRST.search(text))
     # dateutil fills a missing part from the default, so two defaults reveal a partial date.
     first, second = (

@@ -24,6 +24,11 @@ from likelier.common.dates import MAX_DATE_LENGTH, iso, parse_date
         "Mon Jul 01 2024 12:00:00 GMT+0200 (Central European Summer Time)",
         "July 1, 2024 at 10:00AM",
         "1.7.2024 12:00 MESZ",
+        "Montag, 1. Juli 2024 um 12:00 Uhr MESZ",
+        "lun., 01 juil. 2024 12:00:00 +0200",
+        "1 de julio de 2024 10:00",
+        "2024年7月1日 10:00",
+        "2024-07-01 12:00:00 +0200 CEST",
         "\n  1719828000\n",
         "1719828000.25",
         "1719828000000",
@@ -39,6 +44,7 @@ def test_spellings_of_one_instant(text):
     [
         *("", "soon", "0", "2024", "July 2024", "2024-07", "July 1", "10:00", "Monday", "July 2024, Monday"),
         *("2024-02-30", "0001-01-01T00:00:00Z", "9999-12-31T23:59:59-12:00", "Mon, 01 Jul 2024 10:00:00 +9900"),
+        *("1 jui 2024", "1 marraskuuta 2024"),
         *("9" * 30, "1e999", "2024-07-01" + "!" * MAX_DATE_LENGTH),
     ],
 )
