@@ -22,7 +22,7 @@ _MAGIC = (b"%PDF-", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _HTML = re.compile(r"<(!doctype html|html|head|body|title|p|div|h1|a)[\s>]", re.IGNORECASE)
 _WALLS = {
-    "blocked": Problem("blocked", "It is blocked by a consent wall, a bot challenge or a log-in page"),
+    "blocked": Problem("blocked", "It is blocked by a consent wall, a bot challenge, a log-in or an error page"),
     "shell": Problem("unusable", "It has no text without JavaScript"),
 }
 _NOINDEX = Problem("noindex", "It asks not to be indexed")
@@ -114,6 +114,8 @@ def _decoded(body: Body, url: str, *, may_be_packed: bool) -> tuple[str, bytes |
         if len(data) > MAX_CATALOGUE_BYTES:
             raise _Unusable(too_large(MAX_CATALOGUE_BYTES).reason)
     encoding, text = html_to_unicode(body.content_type, data, url=url)
+    if not text or text.isspace():
+        raise _Unusable("The server's answer is empty")
     if data.startswith(_MAGIC) or len(_CONTROLS.findall(text, 0, 1000)) > min(len(text), 1000) // 30:
         raise _Unusable("It is binary data, not text")
     return text, data if encoding == "utf-8" and "\ufffd" not in text else None

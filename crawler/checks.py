@@ -47,7 +47,7 @@ def identify(db: Database, source: SourceRow, job: Job, outcome: Outcome) -> Non
         if job.hops and job.permanent:
             _move(db, source, job)
     elif outcome.reading or outcome.links or outcome.feeds:
-        scope: str | None = links.scope_of(job.url, outcome.links)
+        scope: str | None = links.scope_after_redirect(source.url, job.url, outcome.links)
         names_list = source.predetermined and source.depth is None
         is_article = outcome.reading and outcome.reading.kind == "article"
         kind = "page" if source.depth == 0 or (names_list and is_article) else "site"

@@ -41,6 +41,10 @@ def _page(url: Address, depth: int, *, doubtful: bool = False, stamp: int | None
     return _lead(url, "page", depth, rank, stamp)
 
 
+def _may_follow(url: Address) -> bool:
+    return not (guard.is_sensitive(url) or links.is_button(url))
+
+
 class Discovery:
     """Each generator yields how many new or changed addresses a slice had."""
 
@@ -65,7 +69,7 @@ class Discovery:
             offered.update(dict.fromkeys(part, place))
             urls = (links.without_session(url) for url in map(parsed, part) if url)
             wanted = (url for url in urls if links.in_scope(url, source.scope) and not (is_copy and url.search))
-            leads = [_page(url, depth, doubtful=is_copy) for url in wanted if not guard.is_sensitive(url)]
+            leads = [_page(url, depth, doubtful=is_copy) for url in wanted if _may_follow(url)]
             added = frontier.add(self._db, source.id, leads)
             if added < len(leads):
                 frontier.shorten(self._db, source.id, leads)

@@ -24,6 +24,7 @@ _DOUBTFUL = re.compile(
     re.IGNORECASE,
 )
 _SESSION = re.compile(r"(sid|s|sess\w*|oscsid|zenid|cfid|cftoken)=[0-9a-z-]{16,}", re.IGNORECASE)
+_BUTTON = re.compile(r"[?&](replytocom=\d|like_comment=\d|share=[a-z-]+(&|$)|add-to-cart=\d)")
 _FEED_LINK = re.compile(r"/((feed|rss|atom)(/|\.xml|\.json|\.php)?|index\.xml|[^/]+\.(rss|atom))$", re.IGNORECASE)
 _HOME = re.compile(r"/((index|default|home)\.\w+)?", re.IGNORECASE)
 _AMP = re.compile(r"[/.?&_-]amp([/.=&]|$)", re.IGNORECASE)
@@ -53,6 +54,14 @@ def scope_of(address: str, links: Sequence[str]) -> str:
     return place[: place.rindex("/") + 1]
 
 
+def scope_after_redirect(asked: str, reached: str, links: Sequence[str]) -> str:
+    """A folder that redirects into a subfolder keeps its scope, unless the links stay there, as in `/en/latest/`."""
+    wide, narrow = place_of(parse(asked)), scope_of(reached, links)
+    if not (wide.endswith("/") and narrow.startswith(wide)):
+        return narrow
+    return narrow if 2 * sum(narrow in link for link in links) >= sum(wide in link for link in links) else wide
+
+
 def is_home(address: str) -> bool:
     url = parse(address)
     return not url.search and bool(_HOME.fullmatch(url.pathname))
@@ -70,6 +79,11 @@ def is_file(url: Address) -> bool:
 def is_doubtful(url: Address) -> bool:
     """Whether it looks like paging, a calendar, a tag list, another view of a page, or a path that loops."""
     return bool(_DOUBTFUL.search((url.pathname + url.search)[:500]))
+
+
+def is_button(url: Address) -> bool:
+    """Whether it replies to, shares or buys what a page shows. A blog has one for each comment."""
+    return bool(url.search and _BUTTON.search(url.search))
 
 
 def without_session(url: Address) -> Address:

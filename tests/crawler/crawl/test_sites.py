@@ -1,4 +1,5 @@
 import gzip
+import itertools
 
 import pytest
 from loopback import Reply, article, page, redirect, rss
@@ -37,6 +38,27 @@ def test_a_folder_may_be_named_without_its_slash(site, follow):
     assert set(follow("/blog")) == {"/blog", "/blog/a"}
 
 
+@pytest.mark.parametrize(
+    ("links", "found"), [(["/news/a", "/news/b"], {"/news/a", "/news/b"}), (["a", "/news/b"], {"/home/a"})]
+)
+def test_a_redirect_into_a_subfolder_narrows_a_site_only_if_its_links_stay_there(site, follow, links, found):
+    site.routes = {path: article("stars", n) for n, path in enumerate(["/news/a", "/news/b", "/home/a"])}
+    site.routes |= {"/": redirect("/home/start.html", 302), "/home/start.html": article("code", 0, links=links)}
+    assert set(follow()) == {"/"} | found
+
+
+def test_reply_and_share_buttons_are_not_followed(site, follow):
+    site.routes = {"/post": article("stars", 0, links=["?replytocom=5#respond", "?share=email", "?p=2"])}
+    follow("/post")
+    assert [path for path in site.paths if "?" in path] == ["/post?p=2"]
+
+
+def test_an_empty_answer_is_called_so(site, library, follow):
+    site.routes = {"/feed": ""}
+    follow("/feed")
+    assert "empty" in library.sources.get(1).error
+
+
 @pytest.mark.parametrize(("options", "count"), [({"depth": 0}, 1), ({"depth": 2}, 3), ({"max_pages": 4}, 4), ({}, 11)])
 def test_limits(site, follow, again, options, count):
     site.routes = chain(14)
@@ -59,8 +81,10 @@ def test_the_page_limit_is_exact_when_many_are_fetched_at_once(site, follow):
 
 
 def test_real_pages_come_before_calendars_paging_and_session_ids(site, follow):
-    def endless(request):
-        n = len(site.hits)
+    numbers = itertools.count(1)
+
+    def endless(_):
+        n = next(numbers)
         return article("code", n, links=[f"/calendar/{n}", f"/?page={n}", f"/cal?month={n}&sid={n:032x}"])
 
     site.routes = chain(6) | {"*": endless, "/sitemap.xml": Reply(status=404)}
