@@ -42,7 +42,13 @@ MISBEHAVING = {
 
 
 def test_misbehaving_answers_are_given_up_and_the_crawl_goes_on(site, follow, problems, monkeypatch):
-    monkeypatch.setattr(fetching, "ANSWER_SECONDS", 1.5)
+    def send(adapter, request, *, timeout, real=fetching.Adapter.send, **options):
+        """Only the answers that never end get a short deadline, so a busy machine cannot fail the others."""
+        assert timeout[1] == fetching.ANSWER_SECONDS
+        is_slow = request.path_url.startswith(("/stalls", "/drips"))
+        return real(adapter, request, timeout=(timeout[0], 1) if is_slow else timeout, **options)
+
+    monkeypatch.setattr(fetching.Adapter, "send", send)
     site.routes = {path: route for path, (route, _) in MISBEHAVING.items()}
     site.routes |= {"/": page("Home", links=[*MISBEHAVING, "/good"]), "/good": article("stars", 1)}
     assert list(follow()) == ["/good"]

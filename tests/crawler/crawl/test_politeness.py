@@ -25,6 +25,12 @@ def seconds_to_next_crawl(library):
     return library.sources.get(1).next_crawl.timestamp() - time.time()
 
 
+def is_due_after(seconds, library, site):
+    """Whether the next crawl comes that long after one of the site's answers, however slowly the test has run."""
+    elapsed = time.monotonic() - site.hits[0].at
+    return seconds - elapsed - 2 < seconds_to_next_crawl(library) < seconds + 5
+
+
 def test_robots_with_a_bom_wildcards_and_a_group_for_us(site, follow, problems):
     rules = "\ufeffUser-agent: likelier\nDisallow: /*/draft$\nDisallow: /x/\nAllow: /x/ok\n\nUser-agent: *\nDisallow: /"
     small_site(site, "/a/draft", "/a/drafts", "/x/no", "/x/ok", "/hop")
@@ -55,7 +61,7 @@ def test_the_delay_holds_for_every_request_and_from_one_crawl_to_the_next(site, 
 
 def test_a_long_crawl_delay_is_a_due_time(site, library, follow, again, clock):
     site.routes = {"/robots.txt": Reply("User-agent: *\nCrawl-delay: 600"), "/": article("stars", 1)}
-    assert follow(depth=0) == {} and 590 < seconds_to_next_crawl(library) < 605
+    assert follow(depth=0) == {} and is_due_after(600, library, site)
     clock(605)
     assert list(again(everything=False)) == ["/"]
 
@@ -85,7 +91,7 @@ def test_429_holds_and_slows_the_whole_host(site, library, follow, again, clock)
     small_site(site, "/a", "/b")
     good, site.routes["/a"] = site.routes["/a"], Reply(status=429, headers={"Retry-After": "120"})
     assert follow(delay=0.001) == {} and site.paths[-1] == "/a"
-    assert 115 < seconds_to_next_crawl(library) < 125
+    assert is_due_after(120, library, site)
     site.hits.clear()
     again()
     assert not site.hits
@@ -109,7 +115,7 @@ def test_a_feeds_retry_after_is_its_next_crawl(site, library, follow, again):
     site.routes = {"/feed": Reply(status=503, headers={"Retry-After": "30000"})}
     follow("/feed")
     again()
-    assert site.paths.count("/feed") == 1 and 29_990 < seconds_to_next_crawl(library) < 30_010
+    assert site.paths.count("/feed") == 1 and is_due_after(30_000, library, site)
 
 
 def test_retry_after_spellings():
@@ -154,9 +160,10 @@ def test_the_interval_follows_how_often_a_feed_changes(site, library, follow, ag
 
 def test_a_cron_schedule(site, library, follow):
     site.routes = {"/feed": rss()}
+    before = datetime.now(UTC)
     follow("/feed", schedule="30 7 * * *")
     due = library.sources.get(1).next_crawl
-    assert due.astimezone().strftime("%H:%M") == "07:30" and due > datetime.now(UTC)
+    assert due.astimezone().strftime("%H:%M") == "07:30" and due > before
 
 
 @pytest.mark.parametrize("jump", [-400 * DAY, 400 * DAY])
