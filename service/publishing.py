@@ -38,6 +38,8 @@ def publish(context: Context, staging: Staging, profile: str, format: str, trust
         _rate(context, staging, one, by_profile[one.id], by_date=format not in _IN_RATING_ORDER)
     for mark in staging.marks:
         _mark(context, staging, mark)
+    if staging.tally.added:
+        imports.share_pages(db, staging.id, staging.known_pages)
     return staging.tally
 
 

@@ -46,6 +46,8 @@ class Staging:
         self.ratings: list[tuple[Rated, bool]] = []
         """Each with whether its row also brought a new page. These rows are not in the tally yet."""
         self.predetermined: dict[int, Predetermined] = {}
+        self.known_pages: list[int] = []
+        """Those that the file holds, and not merely rates, and that the library had already."""
 
     def take(self, entries: Iterable[Entry], on_batch: Callable[[int], None]) -> None:
         """`on_batch` is told how many rows have been dealt with so far."""
@@ -104,6 +106,8 @@ class Staging:
         for item, spelling in zip(batch, spellings, strict=True):
             if key := next((key for key in spelling if key in found[self._holder(item)]), None):
                 item.key = key
+                if not item.vote:
+                    self.known_pages.append(found[self._holder(item)][key])
                 self._settle(item, new=False)
             else:
                 unknown.append(item)

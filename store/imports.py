@@ -58,6 +58,15 @@ def note_pages(db: Database, import_id: int, rows: Iterable[tuple[int, int, int 
     db.execute_many(f"INSERT OR IGNORE INTO import_pages VALUES ({import_id:d}, ?, ?, ?)", rows)
 
 
+def share_pages(db: Database, import_id: int, page_ids: list[int]) -> None:
+    """Note those of the pages that another import brought, so that they stay until both are undone."""
+    db.execute(
+        """INSERT OR IGNORE INTO import_pages SELECT ?, page_id, holder, source FROM imports CROSS JOIN import_pages
+           ON import_id = id AND page_id IN (SELECT value FROM json_each(?)) WHERE done""",
+        [import_id, json.dumps(page_ids)],
+    )
+
+
 def note_extra(db: Database, import_id: int, kind: str, *detail: object) -> None:
     db.execute("INSERT INTO import_extras VALUES (?, ?, ?)", [import_id, kind, json.dumps(detail)])
 
@@ -159,7 +168,7 @@ def _settle_rivals(db: Database, import_id: int) -> None:
 
 
 def hide(db: Database, import_id: int) -> int:
-    """Take back the import's pages, but for those that are rated or saved, or that a source has since found.
+    """Take back the import's pages, but for those that are rated, saved, in another import or found by a source.
 
     A page that stays for another import's rating passes to that import.
     """
@@ -170,6 +179,8 @@ def hide(db: Database, import_id: int) -> int:
                 f"""UPDATE pages SET holder = -:id, predetermined = 0, source_id = NULL WHERE id IN {_ITS_PAGES}
                     AND (source_id IS NULL
                          OR (SELECT source FROM import_pages WHERE import_id = :id AND page_id = pages.id))
+                    AND NOT EXISTS (SELECT 1 FROM imports CROSS JOIN import_pages ON import_id = imports.id
+                                    WHERE done AND imports.id != :id AND page_id = pages.id)
                     AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
                     AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
                 names,

@@ -25,6 +25,8 @@ _STAR = ("favorite", "favourite", "starred", "isstarred")
 _YES = frozenset({"true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
 
 _SCALE = re.compile(r" ?(/ ?5|stars?)$", re.IGNORECASE)
+_SERIAL_DATE = re.compile(r"[3-6][0-9]{4}([.,][0-9]+)?")  # A spreadsheet's count of days, from 1982 to 2091.
+_SERIAL_OF_1970 = 25_569
 _LETTERS = re.compile(r"(?<![^\W_])[^\W\d_]{2,}(?![^\W_])")
 _PAGE_SUFFIX = re.compile(r"(/index)?\.(s?html?|php|aspx?|jsp|pdf)$", re.IGNORECASE)
 
@@ -95,6 +97,8 @@ def title_from(address: str) -> str:
 
 def date_in(fields: Fields, names: Iterable[str]) -> int | None:
     text = _first(fields, names)
+    if _SERIAL_DATE.fullmatch(text):
+        return round((float(text.replace(",", ".")) - _SERIAL_OF_1970) * 86_400)
     return parse_date(text) if text else None
 
 

@@ -211,6 +211,21 @@ def test_a_link_has_the_best_rating_of_the_imports_that_remain(library, files):
         assert library.pages.search("custard") == []
 
 
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_page_stays_until_each_import_that_holds_it_is_undone(library, order):
+    files = [[sample_page("code", 9), sample_page("code", number)] for number in range(2)]
+    ids = [add(library, json_lines(file)).id for file in files]
+    library.imports.undo(ids[order[0]])
+    assert {page.url for page in library.pages.table()} == {page["url"] for page in files[order[1]]}
+    library.imports.undo(ids[order[1]])
+    assert not list(library.pages.table())
+
+
+def test_a_spreadsheets_number_for_a_date_is_that_date(library):
+    add(library, f"url,rating,rated_at\n{A},5,45000.5\n")
+    assert library.profile().ratings()[0].rated_at.isoformat() == "2023-03-15T12:00:00+00:00"
+
+
 def test_a_star_outlives_a_later_saving_when_their_pages_prove_to_be_one(library):
     add(library, STARRED)
     add(library, B)
