@@ -44,7 +44,7 @@ def find_content(outline: Outline, url: str) -> Content:
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
         drop_doubtful(page, root)
-        blocks = _lead(page, root) + tidy_article(page.within(root) + _conclusion(page, root, area))
+        blocks = _lead(page, root) + tidy_article(page.within(root) + _conclusion(page, root))
     else:
         marked = area.parent is not None
         if not marked:
@@ -130,17 +130,25 @@ def _posts(page: Selection, boxes: list[Box], area: Box) -> list[Box]:
     return min(threads, key=lambda posts: sum(post.end - post.start for post in posts), default=[])
 
 
-def _conclusion(page: Selection, body: Box, area: Box) -> list[Block]:
-    """Return the paragraphs that follow an unmarked body without a break, within its article element."""
-    end = body.end
-    if area.tag == "article" and not body.label & CONTENT:
-        while end < area.end and page.kept[end] and _is_written(page.blocks[end]):
+def _conclusion(page: Selection, body: Box) -> list[Block]:
+    """Return the prose that follows an unmarked body without a break, in the box that opens with its headline.
+
+    Outside an article element it must begin with a heading, or it is likelier a standing note.
+    """
+    outer, end = body, body.end
+    while outer.parent and not page.has_headline(outer):
+        outer = outer.parent
+    if outer.parent and not body.label & CONTENT:
+        while end < outer.end and page.kept[end] and _is_written(page.blocks[end]):
             end += 1
-    return page.blocks[body.end : end]
+    blocks = page.blocks[body.end : end]
+    return blocks if blocks and (outer.tag == "article" or blocks[0].box.tag in HEADINGS) else []
 
 
 def _is_written(block: Block) -> bool:
-    return block.linked < 0.2 and (block.box.tag in HEADINGS or (block.box.tag == "p" and block.size > 120))
+    if block.box.tag in HEADINGS:  # a press release closes with its publisher's portrait
+        return block.linked < 0.2 and not block.text.startswith(("About ", "Über "))
+    return block.linked < 0.2 and block.box.tag in ("p", "li") and block.size > 120
 
 
 def _lead(page: Selection, body: Box) -> list[Block]:

@@ -162,11 +162,15 @@ def _covers_a_page(page: Selection, overlay: Box) -> bool:
 
 
 def _are_a_thread(page: Selection, comments: list[Box]) -> bool:
-    """Say whether the comments hold most of the prose, with no post before them."""
+    """Say whether the comments hold most of the prose, with no post before them.
+
+    Above a heading such as "2 comments", a few words are a post.
+    """
     largest = max(map(page.weight, comments))
     first = min(box.start for box in comments if page.weight(box) >= 0.1 * largest)
+    headings = (block.text.lower() for block in page.blocks[max(first - 2, 0) : first + 1] if block.box.tag in HEADINGS)
     return (
-        page.between(0, first) < _SHORT_POST
+        page.between(0, first) < (SENTENCE / 2 if any(map(CLOSING_HEADING.fullmatch, headings)) else _SHORT_POST)
         and len(comments) > 1
         and sum(map(page.weight, comments)) > 0.5 * page.total
     )

@@ -19,6 +19,7 @@ CLOSING_HEADING = re.compile(
     | auch\ interessant | lesen\ sie\ (?:auch|mehr).* | meistgelesen.* | (?:vorheriger|nächster)\ (?:beitrag|artikel)
     | (?:\d+\ |keine\ |eine?\ )(?:kommentare?|antwort(?:en)?|gedanken?)(?:\ (?:zu|auf)\ .*)? | kommentare(?:\W*\d+)?
     | (?:schreibe?|hinterlasse|(?:schreiben|hinterlassen)\ sie)\ (?:\w+\ ){1,2}(?:kommentar|antwort).*
+    | (?:artikel|beitrag)\ kommentieren
     | (?:einen\ )?kommentar\ (?:verfassen|schreiben|hinterlassen).* | über\ (?:den|die)\ autor\w*
     | teilen\ mit | gefällt\ mir | schlagwörter | schlagworte
     | articles\ (?:similaires|liés) | [àa]\ lire\ aussi | sur\ le\ même\ sujet | laisser\ un\ commentaire
@@ -53,6 +54,7 @@ FURNITURE_LINE = re.compile(
     | ich\ bin\ damit\ einverstanden,\ dass\ mir | mit\ dem\ laden\ de[rs]\ \w+\ akzeptier
     | (?:hat|gefällt)\ (?:dir|euch|ihnen)\ (?:der|dieser|mein|unser)\ (?:artikel|beitrag)\b
     | (?:this\ (?:post|article)|dieser\ (?:beitrag|artikel))\ (?:(?:may\ )?contains?|enthält)\ (?:affiliate|werbung)
+    | impressum\ ?[|·•] | letzte\ (?:änderung|aktualisierung)(?::|\ am\ \d)
     | the\ post\ .*\ appeared\ first | der\ beitrag\ .*\ erschien\ zuerst
     | copyright\ (?:©|\(c\)|\d{4}) | all\ rights\ reserved | alle\ rechte\ vorbehalten
     )""",

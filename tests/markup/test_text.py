@@ -152,6 +152,9 @@ PASSAGES = {
     f"<div>{LAST}</div><div class=section><h2>Tomaten</h2>{BODY}</div></div>",
     "a box in a list": f"<div class=section>{BODY}<ol><li>Erstens<div class=sidebar><p>{LAST}</p></div></ol></div>",
     "a conclusion": f"<article><h1>Garten</h1><div>{BODY * 2}</div><div><p>{LAST} {OTHER}</p></div></article>",
+    "a last section": f"<main><h1>Garten</h1><div>{BODY * 2}</div><div><h2>Licht</h2><p>{LAST} {OTHER}</div></main>",
+    "a short post": f"<div><h1>Garten</h1><p>{LAST}</div><div id=comments><h3>2 Kommentare</h3>"
+    f"<div class=comment>{BODY}</div><div class=comment>{OTHER}</div></div>",
     "under an h2": f"<article><h2>Garten</h2><p>{LAST} {OTHER}</p><div class=article-body>{BODY}</div></article>",
     "a summary in points": f"<h1>Garten</h1><ul><li>{LAST} {OTHER}</ul><div class=article-body>{BODY}</div>",
 }
