@@ -23,6 +23,8 @@ _SAMPLE = 200
 _NUMBER_WAYS: list[cells.Reader] = [partial(cells.number, point=point) for point in ".,"]
 _DATE_WAYS: list[cells.Reader] = [partial(cells.date, day_first=day_first) for day_first in (True, False)]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SCALES = frozenset({"%", "k", "K", "m", "M", "mn", "B", "bn", "million", "billion"})
+"""Beside these a bare number is on another scale. Beside any other unit, it is taken to have that unit."""
 _TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale", "suma"})
 
 
@@ -41,9 +43,9 @@ class Catalogue:
         self.rows = sheet.rows
         self._separator = sheet.separator
         self._typed = cache(self._numbers_or_flaw)
-        self.totals: Row | None = self.rows[-1] if self._ends_in_totals() else None
+        self.totals = _totals_in(self.rows)
         if self.totals:
-            self.rows = self.rows[:-1]
+            self.rows = [row for row in self.rows if row is not self.totals]
         self.id = next((at for at, name in enumerate(self.columns) if loosely(name) == "id"), 0)
         makers = {name: partial(self._column, at) for at, name in enumerate(self.columns)}
         self.table = with_ids(len(self.rows), makers, self.columns[self.id])
@@ -125,7 +127,7 @@ class Catalogue:
 
     def _mixed_units(self, at: int, reading: cells.Reading) -> str:
         examples = {cells.unit(text): text for text in reversed(reading.values)}
-        if "%" not in examples:
+        if _SCALES.isdisjoint(examples):
             examples.pop("", None)
         if len(examples) < 2:
             return ""
@@ -135,17 +137,26 @@ class Catalogue:
         line = next(row.line for row in self.rows if row.cells[at] == text)
         return f"line {line} has {spell_value(text[:60])}"
 
-    def _ends_in_totals(self) -> bool:
-        """Whether the last row is called a total, and holds the sum of some column."""
-        if len(self.rows) < 3 or not any(loosely(text) in _TOTALS for text in self.rows[-1].cells):
-            return False
-        for at, text in enumerate(self.rows[-1].cells):
-            for point in ".,":
-                if total := cells.number(text, point):
-                    added = sum(cells.number(row.cells[at], point) or 0 for row in self.rows[:-1])
-                    if math.isclose(added, total, rel_tol=1e-3):
-                        return True
-        return False
+
+def _totals_in(rows: list[Row]) -> Row | None:
+    """The last row before any notes, if it is called a total and holds a sum, or has no name and holds only sums."""
+    end = next((at for at in reversed(range(len(rows))) if any(rows[at].cells[1:])), 0)
+    if end < 2:
+        return None
+    last, above = rows[end], rows[:end]
+    sums = (_is_sum(text, above, at) for at, text in enumerate(last.cells) if text)
+    if any(loosely(text) in _TOTALS for text in last.cells):
+        return last if any(sums) else None
+    nameless = end > 2 and not last.cells[0] and all(row.cells[0] for row in above)
+    return last if nameless and all(sums) else None
+
+
+def _is_sum(text: str, rows: list[Row], at: int) -> bool:
+    return any(
+        math.isclose(total, sum(cells.number(row.cells[at], point) or 0 for row in rows), rel_tol=1e-3)
+        for point in ".,"
+        if (total := cells.number(text, point))
+    )
 
 
 def _mostly(ways: list[cells.Reader], distinct: dict[str, None]) -> bool:

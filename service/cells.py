@@ -23,6 +23,8 @@ _AMOUNT = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)(?:[.,]-?)?(?P<power>[eE][-+]?[0-9]{1,3})?(?P<last_sign>-?)"
     rf" ?(?P<unit>{_CURRENCY}|%|°?[^\W\d_][\w/]{{0,9}})?(?(open)\))"
 )
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-|- *{_CURRENCY}")
+_ACCOUNTING_DEBT = re.compile(rf"({_CURRENCY}) *\((.*)")
 _GROUPED = r"(?:[1-9][0-9]{{0,2}}(?:[{0}'’ ][0-9]{{2,3}})*[{0}'’ ][0-9]{{3}}|[0-9]*)(?:[{1}][0-9]+)?"
 _DIGITS = {".": re.compile(_GROUPED.format(",", ".")), ",": re.compile(_GROUPED.format(".", ","))}
 _WORDS = {"true": 1, "false": 0, "inf": math.inf, "infinity": math.inf, "-inf": -math.inf, "-infinity": -math.inf}
@@ -43,11 +45,21 @@ def _tidy(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).replace("−", "-")
 
 
+def _amount(cell: str) -> re.Match[str] | None:
+    """The Accounting format of spreadsheets writes zero as `$ -` or `- €`, and minus five as `$ (5.00)`."""
+    cell = _tidy(cell)
+    if _ACCOUNTING_ZERO.fullmatch(cell):
+        return _AMOUNT.fullmatch(re.sub(" *- *", "0", cell))
+    if debt := _ACCOUNTING_DEBT.fullmatch(cell):
+        cell = f"({debt[1]}{debt[2]}"
+    return _AMOUNT.fullmatch(cell)
+
+
 def number(cell: str, point: str) -> float | None:
     """The cell's number, without its unit, where `point` is the decimal mark."""
     if (plain := _PLAIN.fullmatch(cell)) and (point == "." or not plain[1]):
         return float(cell) if plain[1] else int(cell)
-    amount = _AMOUNT.fullmatch(_tidy(cell))
+    amount = _amount(cell)
     if not amount or not _DIGITS[point].fullmatch(amount["digits"]):
         return _WORDS.get(cell.lower())
     digits = re.sub(f"[^0-9{point}]", "", amount["digits"]).replace(point, ".")
@@ -67,7 +79,7 @@ def plain_kind(cells: list[str]) -> type[int] | type[float] | None:
 
 def unit(cell: str) -> str:
     """What stands beside the number, in the singular."""
-    if _PLAIN.fullmatch(cell) or not (amount := _AMOUNT.fullmatch(_tidy(cell))):
+    if _PLAIN.fullmatch(cell) or not (amount := _amount(cell)):
         return ""
     written = ((amount["currency"] or "") + (amount["unit"] or "")).strip()
     return written.removesuffix("s") if len(written) > 2 else written

@@ -1,6 +1,7 @@
 """The three kinds of column: numbers (and dates), labels, and sets."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from ...common.errors import BadInput, TooLarge
 from .spelling import Scalar, Value, spell_value
 
 MAX_SET_CELLS = 100_000_000
+
+_LIST_MARK = re.compile(" ?[,;] ?")
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -97,6 +100,12 @@ class Labels:
             return self.codes == self.names.index(name)
         except ValueError:
             return np.zeros(len(self.codes), bool)
+
+    def has(self, member: Scalar) -> Mask:
+        """The rows that are the member, or list it as people do: "pool, bar"."""
+        name = self.normalise(label(member))
+        listing = [code for code, text in enumerate(self.names) if name in text and name in _LIST_MARK.split(text)]
+        return self.equals(member) | np.isin(self.codes, listing)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import operator
 import numpy as np
 
 from ...common.errors import BadInput
-from .columns import Column, Mask, Numbers, Sets
+from .columns import Column, Mask, Numbers
 from .similarities import degrees, numeric
 from .table import Table
 from .tree import CLOSER, IMPLIES, And, Compare, Has, Not, Or, Predicate
@@ -48,8 +48,8 @@ def _compared(comparison: Compare, column: Column) -> Mask:
 
 def _having(has: Has, column: Column) -> Mask:
     """A column of single values counts as sets of one, since a file may have no row with two members."""
-    if isinstance(column, Sets):
+    if not isinstance(column, Numbers):
         return column.has(has.member)
-    if isinstance(column, Numbers) and column.dates:
+    if column.dates:
         raise BadInput("holds dates, not sets")
     return column.equals(has.member)

@@ -29,6 +29,8 @@ def values(printed, column="x"):
         (["1'000.5", "12,34,567", "1.5E+2"], [1234567, 1000.5, 150]),
         (["(3)", "−2", "1-", "+１"], [1, -1, -2, -3]),
         (["$5", "-$7.50", "12"], [12, 5, -7.5]),
+        ([" $(5.00)", " $-   ", " $ 1,200.00 "], [1200, 0, -5]),
+        (["-   €", "2,50 €", "-"], [2.5, 0, None]),
         (["5%", "12.5 %"], [12.5, 5]),
         (["1 day", "10 days", "9 days"], ["10 days", "9 days", "1 day"]),
         (["007", "10"], [10, "007"]),
@@ -60,6 +62,7 @@ def test_spellings(run, cells, descending):
         (["1", "about 2", "3"], 'line 3 has "about 2", which is not a number like the rest'),
         (["1 kg", "900 g"], "in different units"),
         (["0.5", "20%"], "in different units"),
+        (["900", "1.2k"], "in different units"),
     ],
 )
 def test_a_doubtful_column_stops_only_the_orders_that_need_it(run, cells, said):
@@ -86,6 +89,19 @@ def test_names_and_text_match_loosely(run):
 def test_totals_are_left_out_only_if_they_add_up(run):
     assert "Left out the totals on line 4" in run("shop,x\nShell,1\nEsso,2\nTotal,3\n", "x")
     assert values(run("shop,x\nShell,1\nEsso,2\nTotal,4\n", "x", "--json")) == [4, 2, 1]
+
+
+def test_totals_may_have_no_name_or_notes_below(run):
+    shops = "shop,x,y\nShell,1,1\nEsso,2,1\nAral,4,1\n"
+    assert "Left out the totals on line 5" in run(shops + ",7,\n", "x")
+    assert values(run(shops + ",7,1\n", "x", "--json")) == [7, 4, 2, 1]
+    said, printed = run(shops + "Total,7,3\n\nExported today\n", "x", "--json").splitlines()
+    assert (said, values(printed)) == ("Left out the totals on line 5.", [4, 2, 1, None])
+
+
+def test_a_member_is_found_in_a_list_with_commas(run):
+    printed = run(sheet(["Bar, Pool", "whirlpool", "pool", "pool;gym", ""]), "FO('pool' in x)", "--json")
+    assert [item["row"]["id"] for item in json.loads(printed) if item["layer"] == 1] == ["r0", "r2", "r3"]
 
 
 def test_limit_and_score(run):
