@@ -61,9 +61,9 @@ def show(result: Result, as_json: bool) -> None:
     if as_json:
         say_json(result.to_json())
         return
-    if not result.items:
-        say("There are no pages to show. Bring some in with: likelier add URL, then likelier crawl", err=True)
-    elif not result.ready:
+    if not result.items and not result.muted:
+        say("There are no new pages to show. Bring more in with: likelier add URL, then likelier crawl", err=True)
+    elif result.items and not result.ready:
         say(f"Like {result.likes_needed} more to get recommendations. Rate with: likelier rate URL STARS", "")
     for place, item in enumerate(result.items, 1):
         page = item.page

@@ -1,6 +1,8 @@
 """From scores to a list. Every list leaves through the order algebra."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -20,6 +22,12 @@ def exact(order: Order, table: Table, candidates: np.ndarray, wanted: int) -> It
         if len(rows) < wanted:
             return
         done, wanted = wanted, 2 * wanted + 20
+
+
+def renumbered(places: Iterable[Place]) -> Iterator[Place]:
+    """Layers counted from 1 again, since leaving out a copy of a story may have emptied one."""
+    for layer, (_, members) in enumerate(groupby(places, key=itemgetter(1)), 1):
+        yield from ((row, layer) for row, _ in members)
 
 
 def one_per_story(places: Iterable[Place], stories: Stories) -> Iterator[Place]:

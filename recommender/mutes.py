@@ -12,7 +12,16 @@ _MASKS_KEPT = 32
 Mutes = tuple[tuple[str, str], ...]
 
 
-def muted(db: Database, snapshot: Snapshot, mutes: Mutes) -> np.ndarray:
+def drop_muted(db: Database, snapshot: Snapshot, mutes: Mutes, candidates: np.ndarray) -> int:
+    """Take the muted pages out of a mask, and say how many it lost."""
+    if not mutes:
+        return 0
+    dropped = _muted(db, snapshot, mutes) & candidates
+    candidates &= ~dropped
+    return int(dropped.sum())
+
+
+def _muted(db: Database, snapshot: Snapshot, mutes: Mutes) -> np.ndarray:
     """The pages that hold a muted word or phrase anywhere, or are on a muted site or its subdomains."""
     kept = snapshot.derived(_masks)
     mask = kept.get(mutes)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..common.records import LIKE, Predetermined
 from ..profile import profiling
-from ..recommender.mutes import muted
+from ..recommender.mutes import drop_muted
 from ..recommender.rows import Rows
 from ..recommender.scorers import blend
 from ..recommender.selection import best, spread
@@ -27,7 +27,7 @@ def offer(context: Context, profile: Profile, request: Request, limit: int, like
     stage = _Stage(context, profile, request)
     rows = stage.offers()
     pages = page_queries.by_id(context.db, stage.snapshot.ids[rows[:limit]].tolist())
-    return Result(False, [Item(page, 0.0, 1) for page in pages.values()], likes_needed)
+    return Result(False, [Item(page, 0.0, 1) for page in pages.values()], likes_needed, stage.muted)
 
 
 class _Stage:
@@ -39,8 +39,7 @@ class _Stage:
         answered = snapshot.mask_of(np.concatenate([request.ratings.ids, request.hidden]))
         self._answered = np.flatnonzero(answered)
         self._open = snapshot.recommendable & ~answered
-        if request.mutes:
-            self._open &= ~muted(context.db, snapshot, request.mutes)
+        self.muted = drop_muted(context.db, snapshot, request.mutes, self._open)
         self._members = predetermined.members(context.db)
 
     def offers(self) -> list[int]:

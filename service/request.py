@@ -8,9 +8,10 @@ from itertools import islice
 
 import numpy as np
 
+from ..common.errors import NotFound
 from ..common.records import PUBLIC
 from ..recommender import listing, tweaks
-from ..recommender.mutes import muted
+from ..recommender.mutes import drop_muted
 from ..recommender.orders import Order, Table, score_peers, unmet
 from ..recommender.reasons import reasons
 from ..recommender.scorers import SCORERS, Ratings, Scoring, likeness
@@ -69,14 +70,12 @@ class Answer:
         self._candidates = self._visible() & ~snapshot.mask_of(request.withheld)
         self._candidates[self._known] = False
         self._candidates[snapshot.ids.searchsorted(request.last_id, side="right") :] = False
-        self.muted = 0
-        if request.mutes:
-            mask = muted(context.db, snapshot, request.mutes) & self._candidates
-            self._candidates &= ~mask
-            self.muted = int(mask.sum())
+        self.muted = drop_muted(context.db, snapshot, request.mutes, self._candidates)
 
     def _score(self) -> Scoring:
         if self._request.scorer is None:
+            if not len(self._ratings):
+                raise NotFound("The page that this list starts from is no longer in the library")
             return likeness(self._snapshot, *self._snapshot.rows_of(self._ratings.ids))
         return SCORERS[self._request.scorer](self._snapshot, self._ratings, self._request.latest_three)
 
@@ -107,10 +106,12 @@ class Answer:
     def items(self, given: Sequence[int], limit: int) -> tuple[list[Item], bool]:
         """The next items after those with the `given` ids, and whether more may follow."""
         ids, skipped = self._snapshot.ids, set(given)
-        following = (place for place in self._places(len(given) + limit) if ids[place[0]] not in skipped)
-        places = list(islice(following, limit))
-        more = len(places) == limit and len(given) + limit < int(np.count_nonzero(self._candidates))
-        return self._described(places), more
+        ordered = listing.renumbered(self._places(len(given) + limit))
+        following = (place for place in ordered if ids[place[0]] not in skipped)
+        items: list[Item] = []
+        while places := list(islice(following, limit - len(items))):  # Again if some have since left the library.
+            items += self._described(places)
+        return items, len(items) == limit and len(given) + limit < int(np.count_nonzero(self._candidates))
 
     def _described(self, places: list[Place]) -> list[Item]:
         context = self._context

@@ -133,3 +133,9 @@ def test_a_backup_to_a_new_folder_is_a_dated_file_in_it(stocked, tmp_path):
 def test_a_compressed_export_takes_its_kind_from_the_inner_suffix(stocked, tmp_path):
     run(stocked.path, "export", tmp_path / "ratings.CSV.gz")
     assert b"url,rating" in gzip.decompress((tmp_path / "ratings.CSV.gz").read_bytes())
+
+
+def test_a_list_that_mutes_emptied_does_not_ask_for_more_sources(stocked):
+    stocked.profile().mute("word", "the")
+    done = run(stocked.path, "recommend")
+    assert (done.stdout, done.stderr) == ("Mutes hid 60 of the library's pages.\n", "")

@@ -115,3 +115,9 @@ def test_a_profile_that_was_removed_meanwhile_says_so(stocked):
     for change in (lambda: gone.rate(1, 5), lambda: gone.mark(1, "saved"), lambda: gone.configure(scorer="classic")):
         with pytest.raises(NotFound, match="'gone'"):
             change()
+
+
+def test_a_new_profile_is_told_what_its_mutes_hid(stocked):
+    stocked.profile().mute("site", "code1.example")
+    result = stocked.profile().recommend()
+    assert (result.ready, result.muted) == (False, 2)

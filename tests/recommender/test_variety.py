@@ -9,6 +9,7 @@ from samples import like, sample_page, sample_pages, store_pages, topic_of, url_
 from likelier.recommender.selection import best
 from likelier.service import NotFound
 from likelier.service.context import Context
+from likelier.store import pages
 
 DAY = 86_400
 
@@ -114,6 +115,32 @@ def test_a_cursor_outlives_its_snapshot_and_belongs_to_one_profile(library, prof
         library.profiles.add("other").recommend(cursor=first.next)
 
 
+def remove(library, urls):
+    db = library._context.db
+    with db.write():
+        pages.remove(db, [library.pages.get(url).id for url in urls])
+
+
+def test_a_cursor_passes_over_pages_that_have_left_the_library(library, profile):
+    whole, first = urls_in(profile.recommend(limit=100)), profile.recommend()
+    remove(library, whole[20:50])
+    assert urls_in(profile.recommend(cursor=first.next)) == whole[50:70]
+
+
+def test_a_related_list_ends_clearly_once_its_page_is_gone(library, profile):
+    first = profile.related(url_of("garden", 0))
+    for number in range(5):  # Enough changes for the first list's snapshot to be let go.
+        remove(library, [url_of("garden", number)])
+        profile.recommend()
+    with pytest.raises(NotFound, match="no longer in the library"):
+        profile.recommend(cursor=first.next)
+
+
+def test_a_copy_that_is_left_out_leaves_no_empty_layer(library, profile):
+    store_pages(library, [sample_page("garden", 0, url="https://mirror.example/garden/0")])
+    assert [item.layer for item in library.related(url_of("garden", 0), limit=3).items] == [1, 2, 3]
+
+
 def test_hiding_and_muting_take_pages_out_and_teach_nothing(library, profile):
     before = profile.recommend(limit=1000, variety=False).items
     profile.mark(before[0].page.id, "hidden")
@@ -125,9 +152,9 @@ def test_hiding_and_muting_take_pages_out_and_teach_nothing(library, profile):
     profile.mute("site", "https://www.Stars1.example/about")
     profile.mute("word", "Ovens")
     result = profile.recommend(limit=1000, variety=False)
-    pages = [library.pages.get(item.page.id, text=True) for item in everything]
-    kept = [p.url for p in pages if not p.site.endswith("stars1.example") and "oven" not in p.title + p.text]
-    assert (urls_in(result), result.muted) == (kept, len(pages) - len(kept))
+    texts = [library.pages.get(item.page.id, text=True) for item in everything]
+    kept = [p.url for p in texts if not p.site.endswith("stars1.example") and "oven" not in p.title + p.text]
+    assert (urls_in(result), result.muted) == (kept, len(texts) - len(kept))
 
 
 def test_best_agrees_with_a_stable_sort():
