@@ -16,6 +16,7 @@ from .orders.columns import label
 from .orders.spelling import Scalar, Value
 from .scorers import Scoring, likeness
 from .snapshot import Snapshot
+from .wording import LANGUAGES
 
 DAY = 86_400
 
@@ -71,7 +72,8 @@ class PageTables:
         return numbers.get(text.rstrip("/"))
 
     def _language_number(self, text: str) -> int | None:
-        return self._number(text.lower().replace("_", "-").partition("-")[0])
+        code = next((code for code, name in LANGUAGES.items() if name == text.title()), text)
+        return self._number(code.lower().replace("_", "-").partition("-")[0])
 
     def _stem_numbers(self, word: str, language: str = "en") -> tuple[int, ...]:
         return tuple(sorted(self._number(stem) or -1 for stem in self.stems_of(word, language)))

@@ -41,6 +41,8 @@ def tweaked(order: Order | None, page: Page, how: str, value: str | None, now: f
         wishes = []
     else:
         raise BadInput(f"There is no tweak {how[:40]!r}; choose from like, {', '.join([*_PLAIN, *_WITH_A_VALUE])}")
+    if value and how not in _WITH_A_VALUE:
+        raise BadInput(f"The tweak {how!r} takes no value")
     if how not in BETWEEN_PAGES:
         earlier = [*(part for part in earlier if not _is_likeness(part)), SO(LIKE(page.url))]
     return _joined([*wishes, *(part for part in earlier if part not in wishes)])

@@ -55,9 +55,11 @@ def in_words(node: Node, title_of: Callable[[str], str]) -> str:
 
 
 def _span(days: float) -> str:
-    if days == int(days):
-        return _count(days, "day")
-    return _count(round(days * 24), "hour") if days < 2 else _count(round(days), "day")
+    if days < 1 / 24:
+        return _count(max(round(days * 24 * 60), 1), "minute")
+    if days < 2 and days != 1:
+        return _count(round(days * 24), "hour")
+    return _count(days if days == round(days, 1) else round(days), "day")
 
 
 def _count(number: float, unit: str) -> str:

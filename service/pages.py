@@ -45,6 +45,12 @@ class Pages:
         db = self._context.db
         return list(page_queries.by_id(db, search.matches(db, query, self._context.account, limit, offset)).values())
 
+    def check_order(self, expression: str) -> str:
+        """An expression in its standard spelling. Raises if it cannot order these pages."""
+        from . import preferences
+
+        return preferences.check(self._context, expression)
+
     def set_predetermined(self, page: PageRef, on: bool = True) -> None:
         """Name a stored page for the predetermined-URL table, or return it to the recommendation table."""
         self._context.require_owner("name predetermined pages")

@@ -67,4 +67,5 @@ def phrases(context: Context, nodes: list[Order]) -> list[str]:
         page = next(iter(page_queries.by_id(context.db, [context.page_id_or_0(url)]).values()), None)
         return (page and page.title) or url
 
-    return [wording.in_words(node, title_of) for node in nodes]
+    # An escape in an expression can spell half of a character, which no answer could carry.
+    return [wording.in_words(node, title_of).encode(errors="replace").decode() for node in nodes]

@@ -34,6 +34,7 @@ def test_each_attribute(stocked, profile):
     assert first_layer(profile, "FO(age > 15 and age < 25)") == {url_of("code", 22)}
     assert first_layer(profile, 'FO(site == "WWW.Beispiel.example")') == {GERMAN["url"]}
     assert first_layer(profile, 'FO(language == "de-AT")') == {GERMAN["url"]}
+    assert first_layer(profile, 'FO(language == "german")') == {GERMAN["url"]}
     assert first_layer(profile, 'FO("Häusern" in keywords)') == {GERMAN["url"]}
     with_tomato = {page.url for page in stocked.pages.table() if "tomato" in page.keywords}
     assert first_layer(profile, 'FO("Tomatoes" in keywords)') == with_tomato
@@ -49,6 +50,13 @@ def test_a_wish_that_nothing_meets_empties_nothing_and_is_reported(profile):
     items = profile.recommend(order='NCO(FO(minutes <= 0), FO("yeti" in keywords), FO(site != "a.example"))').items
     assert [item.page.url for item in items] == urls_in(profile.recommend())
     assert {(item.layer, *item.unmet) for item in items} == {(1, "0 minutes or less", "about “yeti”")}
+
+
+@pytest.mark.parametrize(
+    ("days", "words"), [(0, "1 minute"), (0.0035, "5 minutes"), (0.5, "12 hours"), (1, "1 day"), (3.5, "3.5 days")]
+)
+def test_an_age_is_worded_in_a_unit_that_fits(library, days, words):
+    assert library.describe_order(f"FO(age < {days})") == [f"under {words} old"]
 
 
 def test_a_query_comes_ahead_of_the_saved_preference(profile):

@@ -114,6 +114,13 @@ def test_related_pages_and_tweaks(call):
     assert call("GET", "/related", url=BAKING[0], order=both["order"])["items"][0]["site"] == "code1.example"
     assert call("POST", "/tweaks/undo", {"order": both["order"]}) == like
     call("GET", "/order", order="minutes <", status=400)
+    assert "did you mean minutes" in call("GET", "/order", order="FO(minuts < 3)", status=400)["message"]
+    call("POST", "/tweaks", {"url": BAKING[0], "how": "like", "order": "FO(minuts < 3)"}, status=400)
+    assert (
+        "no value" in call("POST", "/tweaks", {"url": BAKING[0], "how": "newer", "value": "7"}, status=400)["message"]
+    )
+    [item] = call("GET", "/related", url=BAKING[0], order=r'FO(site == "\ud800")', limit=1)["items"]
+    assert item["unmet"] == ["from ?"]
 
 
 def test_profiles_are_created_configured_and_deleted(call):

@@ -89,7 +89,8 @@ def tweak(body: Tweak) -> shapes.Preference:
 
     It goes ahead of the tweaks already in `order`. Nothing is stored: pass it as `order` when you ask for a list.
     """
-    return _preference(library().tweak(body.url, body.how, body.value, order=body.order))
+    order = library().tweak(body.url, body.how, body.value, order=body.order)
+    return _preference(library().pages.check_order(order))
 
 
 @route("POST", "/tweaks/undo", shapes.Preference)
@@ -101,7 +102,7 @@ def undo_tweak(body: Expression) -> shapes.Preference:
 @route("GET", "/order", shapes.Preference)
 def describe_order(query: Expression) -> shapes.Preference:
     """Check an expression, and put it in plain words."""
-    return _preference(query.order)
+    return _preference(library().pages.check_order(query.order))
 
 
 def _preference(order: str) -> shapes.Preference:
