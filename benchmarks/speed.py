@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
@@ -23,6 +24,8 @@ from likelier.service import Library
 
 PREFERENCE = 'LSPO(NCO(FO(minutes <= 3), FO(age <= 365), FO(site != "site0.example")), SO(score))'
 SEARCHES = ["patients", "neural network", "election", "randomized trial placebo", "the", '"mobile phone"', "rugby"]
+KINDS = {"the list": {}, "with three wishes": {"order": PREFERENCE}, "classic": {"scorer": "classic"}}
+ROUNDS = 5
 RATINGS = (10, 300, 5000)
 CROWD = 50
 
@@ -93,8 +96,7 @@ def through_python(library, readers, repeats):
 
 
 def through_http(client, readers, repeats):
-    kinds = {"the list": {}, "with three wishes": {"order": PREFERENCE}, "classic": {"scorer": "classic"}}
-    for kind, query in kinds.items():
+    for kind, query in KINDS.items():
         for count, reader in readers.items():
             name = f"HTTP: rate, then {kind}, {count:,} ratings"
             timed(name, lambda r=reader, q=query: r.rate_and_list(client, **q), repeats)
@@ -178,14 +180,24 @@ def while_crawling(library, db, folder, reader):
             library.sources.remove(added.source.id)
 
 
-def svm_refit(size):
+def beside_the_peer(client, readers, size, repeats):
+    """The SVM's refits take turns with the requests, so that a slow spell of the machine falls on both."""
     from peers.svm import SvmRanker
 
     ranker = SvmRanker(f"{page['title']}\n{page['text']}" for page in corpus.pages(size))
-    for count in RATINGS:
-        liked = random.Random(0).sample(range(size), min(count, size // 3))
-        times = [seconds(lambda liked=liked: ranker.top(liked, liked, 20)) for _ in range(3)]
-        report(f"Peer: SVM refit, {len(liked):,} likes, median", 1000 * median(times))
+    for count, reader in readers.items():
+        liked = random.Random(0).sample(range(size), count)
+        refits, times = [], {kind: [] for kind in ("the list", "with three wishes")}
+        for _ in range(ROUNDS):
+            refits.append(seconds(partial(ranker.top, liked, liked, 20)))
+            for kind, taken in times.items():
+                work = partial(reader.rate_and_list, client, **KINDS[kind])
+                work()
+                taken += [seconds(work) for _ in range(repeats // ROUNDS)]
+        report(f"Peer: SVM refit, {count:,} likes, median", 1000 * median(refits))
+        for kind, taken in times.items():
+            note = f"ms (median {1000 * median(taken):,.1f}), {median(refits) / p95(taken):.1f} times as fast"
+            report(f"  HTTP: rate, then {kind}", 1000 * p95(taken), note)
 
 
 def measure(folder, size, parts, repeats):
@@ -205,6 +217,8 @@ def measure(folder, size, parts, repeats):
             report("serve, from start to first list", 1000 * (time.perf_counter() - started))
             if "http" in parts:
                 through_http(client, readers, repeats)
+            if "peer" in parts and size <= 100_000:
+                beside_the_peer(client, readers, size, repeats)
             if "pages" in parts:
                 through_pages(client, readers, repeats)
             if "crowd" in parts:
@@ -212,8 +226,6 @@ def measure(folder, size, parts, repeats):
             report("server's peak memory", server.peak_megabytes(), "MB")
         if "crawling" in parts:
             while_crawling(library, db, folder, readers[300])
-    if "peer" in parts and size <= 100_000:
-        svm_refit(size)
 
 
 def main():
