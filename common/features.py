@@ -1,6 +1,6 @@
 """What is kept about a page's text: written by the crawler, stored as it is, and read by the scorers."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 KEYWORDS = 15
 """The most keywords that a page has."""
@@ -24,8 +24,7 @@ SKETCH = 64
 """The number of one-byte MinHash values in a sketch."""
 
 
-@dataclass(frozen=True, slots=True)
-class Features:
+class Features(NamedTuple):
     """A page's text, described without reference to any other page."""
 
     language: str | None

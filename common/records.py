@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from .dates import iso
 from .features import Features
@@ -32,8 +32,7 @@ class Predetermined(IntEnum):
     NAMED = 2
 
 
-@dataclass(frozen=True, slots=True)
-class NewPage:
+class NewPage(NamedTuple):
     """A page on its way into the store. `key` comes from `addresses.key_of`, and times are seconds since the epoch."""
 
     url: str

@@ -3,10 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
-from dataclasses import fields
 from itertools import chain, islice
-from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..common.errors import BadInput
 from ..common.features import Features
@@ -23,8 +21,6 @@ _MOST_AHEAD = 24
 _SMALL = 2
 """A job of up to this many batches is done in this process."""
 
-_values_of = attrgetter(*(field.name for field in fields(Features)))
-
 A = TypeVar("A")
 K = TypeVar("K")
 R = TypeVar("R")
@@ -40,16 +36,12 @@ class Draft(NamedTuple):
 
 
 class Described(NamedTuple):
-    """Made to cross a pipe cheaply: `text` is None when it is the one that was given, and the features are a tuple."""
+    """`text` is None when it is the one that was given, which spares sending it back through a pipe."""
 
     title: str
     text: str | None
     published: int | None
-    values: tuple[Any, ...]
-
-    @property
-    def features(self) -> Features:
-        return Features(*self.values)
+    features: Features
 
 
 Outcome = Described | str
@@ -101,11 +93,11 @@ def _describe(drafts: list[Draft]) -> list[Outcome]:
 
     read = [_readable(draft) for draft in drafts]
     good = [one[0] for one in read if not isinstance(one, str)]
-    values = map(_values_of, describe_all([(one.title, one.text, one.language) for one in good]))
+    features = iter(describe_all([(one.title, one.text, one.language) for one in good]))
     return [
         one
         if isinstance(one, str)
-        else Described(one[0].title, one[0].text if draft.html else None, one[1], next(values))
+        else Described(one[0].title, one[0].text if draft.html else None, one[1], next(features))
         for draft, one in zip(drafts, read, strict=True)
     ]
 

@@ -14,8 +14,8 @@ from ..crawler import guard
 from ..crawler.analysis import analyse
 from ..crawler.fetching import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES, fetch, too_large
 from ..crawler.jobs import Body, Catalogue, Job, Outcome
-from ..crawler.markup import read_html
-from ..crawler.text import describe
+from ..crawler.markup import Document, read_html
+from ..crawler.text import describe_all
 from .describing import in_order
 
 MAX_PAGES = 200_000
@@ -43,16 +43,20 @@ def in_folder(folder: Path, left_out: dict[str, str]) -> Iterator[list[NewPage]]
 
 def _read_files(job: tuple[Path, list[str]]) -> list[NewPage | str]:
     folder, names = job
-    outcomes: list[NewPage | str] = []
+    outcomes: dict[str, NewPage | str] = {}
+    read: dict[str, tuple[str, Document]] = {}
     for name in names:
         try:
-            outcomes.append(_read_file(folder / name, name))
+            read[name] = _read_file(folder / name, name)
         except (BadInput, OSError) as error:
-            outcomes.append(getattr(error, "strerror", None) or str(error))
-    return outcomes
+            outcomes[name] = getattr(error, "strerror", None) or str(error)
+    described = describe_all([(page.title, page.text, page.language) for _, page in read.values()])
+    for (name, (url, page)), features in zip(read.items(), described, strict=True):
+        outcomes[name] = NewPage(url, key_of(url), page.title, page.text, features)
+    return [outcomes[name] for name in names]
 
 
-def _read_file(file: Path, name: str) -> NewPage:
+def _read_file(file: Path, name: str) -> tuple[str, Document]:
     if file.name == "404.html" or not file.is_file():
         raise BadInput("It is not one of the site's pages")
     if file.stat().st_size > MAX_PAGE_BYTES:
@@ -64,7 +68,7 @@ def _read_file(file: Path, name: str) -> NewPage:
         raise BadInput("It redirects, or asks not to be indexed")
     if page.kind != "article":
         raise BadInput(NOT_AN_ARTICLE)
-    return NewPage(url, key_of(url), page.title, page.text, describe(page.title, page.text, page.language))
+    return url, page
 
 
 def in_sitemap_file(file: Path, allow_private: bool) -> list[str]:
