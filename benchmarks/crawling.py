@@ -69,7 +69,15 @@ def real_site(folder, pages):
 
 def likelier(db, *arguments):
     """Run the command with --json, and measure it from start to exit."""
-    for name in ("cli", "common", "crawler", "recommender", "service", "store"):  # as an installer would have
+    for name in (
+        "cli",
+        "common",
+        "content",
+        "crawler",
+        "recommender",
+        "service",
+        "store",
+    ):  # as an installer would have
         compileall.compile_dir(import_module(f"likelier.{name}").__path__[0], quiet=1)
     command = [sys.executable, "-m", "likelier.cli", "--db", db, *arguments, "--json"]
     started, memory, own_cpu, children = time.perf_counter(), [], 0, {}

@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 
-from likelier.crawler.markup import read_html
+from likelier.content.html import read_html
 
 PAGES = Path(__file__).resolve().parents[2] / "shared" / "data" / "pages"
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from likelier.common.errors import TooLarge
 from likelier.recommender.orders import Numbers, Table, maxima, parse, rank
-from likelier.recommender.orders.compiler import compile_order
+from likelier.recommender.orders.engine.compiler import compile_order
 
 PEER_SECONDS = 120
 # How far rows scatter around the line or plane on which a gain in one attribute is a loss in the others.

@@ -21,7 +21,7 @@ def order(file: BinaryIO, expression: str, limit: int | None, diagram: str | Non
     \b
     likelier order holidays.csv 'LSPO(FO(price < 900), AO(days, 9))'
     """
-    from ..service.ordering import OrderedFile
+    from ..service.order_csv import OrderedFile
 
     if diagram and as_json:
         raise click.UsageError("Give --diagram or --json, not both")

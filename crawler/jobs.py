@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
-from ..common.crawling import Visit
 from ..common.features import Features
 from ..common.records import Kind
+from ..store.crawl_records import Visit
 
 Cause = Literal["gone", "noindex", "blocked", "private", "unusable", "failed", "unreachable", "busy"]
 

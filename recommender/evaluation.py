@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.records import DISLIKE, LIKE
-from .scorers import SCORERS, Ratings
-from .selection import spread
-from .snapshot import Snapshot
+from .index.snapshot import Snapshot
+from .scoring.scorers import SCORERS, Ratings
+from .topk import spread
 
 FOLDS = 5
 FEWEST_LIKES = 10

@@ -7,8 +7,8 @@ from operator import itemgetter
 import numpy as np
 
 from .orders import SO, Order, Table, rank
-from .stories import Stories
-from .variety import Place
+from .rerank.diversity import Place
+from .rerank.near_duplicates import Stories
 
 BY_SCORE = SO("score")
 

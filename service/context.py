@@ -14,8 +14,8 @@ from ..store import page_queries, pages
 from ..store.database import Database, Store
 
 if TYPE_CHECKING:
-    from ..recommender.index import Index
-    from .cursors import Cursors
+    from ..recommender.index.index import Index
+    from .lists.cursors import Cursors
 
 MAX_LIMIT = 1000
 
@@ -34,8 +34,8 @@ class Shared:
     def load(self) -> tuple[Index, Cursors]:
         with self._lock:
             if self._loaded is None:
-                from ..recommender.index import Index
-                from .cursors import Cursors
+                from ..recommender.index.index import Index
+                from .lists.cursors import Cursors
 
                 self._loaded = Index(self.store), Cursors()
             return self._loaded
@@ -90,7 +90,7 @@ class Context:
 
     def index_new_pages(self) -> None:
         """Call after storing many pages, so that the next process to make a list finds them in the index files."""
-        from ..recommender import segments
+        from ..recommender.index import segments
 
         segments.seal_pending(self.store)
         segments.tidy(self.store)

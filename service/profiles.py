@@ -7,8 +7,8 @@ from dataclasses import replace
 from ..common.dates import moment
 from ..common.errors import BadInput, NotFound
 from ..common.records import Page, Settings, Standing
-from ..profile.choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from ..profile.ratings import LIKES_NEEDED, check_stars, likes_in
+from ..profile.validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from ..store import page_queries, predetermined, profiles, ratings
 from ..store.database import Database
 from ..store.ratings import Mark
@@ -159,13 +159,13 @@ class Profile:
 
     def taste(self) -> Taste:
         """The profile's interests, and its strongest liked and disliked words."""
-        from . import insight
+        from .lists import insight
 
         return insight.taste(self._context, self.id)
 
     def evaluate(self) -> Evaluation:
         """How well each scorer predicts the profile's own ratings when they are held out."""
-        from . import insight
+        from .lists import insight
 
         return insight.evaluate(self._context, self.id)
 

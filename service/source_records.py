@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from ..common.crawling import SourceKind
 from ..common.dates import iso
+from ..store.crawl_records import SourceKind
 
 
 @dataclass(frozen=True, slots=True)

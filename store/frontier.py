@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..common.crawling import Lead, Visit
+from .crawl_records import Lead, Visit
 from .database import Database
 from .sources import CLOCK_SLACK
 

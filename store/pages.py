@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ..common.addresses import site_of
 from ..common.features import Features
 from ..common.records import PUBLIC, NewPage, Predetermined
-from . import names, search
+from . import interning, search
 from .database import Database
 
 EXCERPT_LENGTH = 280
@@ -33,7 +33,7 @@ def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
     A public page absorbs any account's private bookmark of it. No date is stored as later than `now`.
     """
     sites = [site_of(page.url) for page in pages]
-    numbers = names.intern(
+    numbers = interning.intern(
         db, {*sites, *(name for page in pages for name in (page.features.language or "", *page.features.keywords))}
     )
     sql = "SELECT addresses.key FROM json_each(?) CROSS JOIN addresses ON addresses.key = value"
@@ -177,7 +177,7 @@ def move(db: Database, page_id: int, url: str) -> None:
     """Change the address that a page is shown under. Its keys stay."""
     site = site_of(url)
     db.execute("UPDATE pages SET url = ?, site = ? WHERE id = ?", [url, site, page_id])
-    db.execute("UPDATE vectors SET site = ? WHERE page_id = ?", [names.intern(db, {site})[site], page_id])
+    db.execute("UPDATE vectors SET site = ? WHERE page_id = ?", [interning.intern(db, {site})[site], page_id])
 
 
 def merge(db: Database, page_id: int, *, into: int) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import fields
 from typing import Any
 
-from ..common.crawling import SourceRow
 from ..common.records import Predetermined
+from .crawl_records import SourceRow
 from .database import Database
 
 CLOCK_SLACK = 60

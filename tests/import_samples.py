@@ -8,7 +8,7 @@ import zipfile
 from click.testing import CliRunner
 
 from likelier.cli.main import likelier
-from likelier.profile.formats.recognise import read
+from likelier.profile.formats.detect import read
 from likelier.profile.formats.streams import Meter
 
 A, B = "https://a.example/crème", "https://b.example/?x=1&copy=2"

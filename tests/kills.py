@@ -12,7 +12,7 @@ from unittest.mock import patch
 from loopback import Site, article
 from samples import TOPICS, like, sample_page, sample_pages, store_pages
 
-from likelier.recommender import segments
+from likelier.recommender.index import segments
 from likelier.service import Library
 from likelier.store import schema
 

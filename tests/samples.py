@@ -8,7 +8,7 @@ import time
 
 from likelier.common.addresses import key_of
 from likelier.common.records import NewPage
-from likelier.crawler.text import describe
+from likelier.content.text import describe
 from likelier.store import pages
 
 TOPICS = {

@@ -13,10 +13,11 @@ ROOT = Path(__file__).resolve().parents[1]
 MAY_IMPORT = {
     "common": set(),
     "store": {"common"},
-    "crawler": {"common", "store"},
-    "profile": {"common", "store"},
-    "recommender": {"common", "store"},
-    "service": {"common", "store", "crawler", "profile", "recommender"},
+    "content": {"common"},
+    "crawler": {"common", "store", "content"},
+    "profile": {"common", "store", "content"},
+    "recommender": {"common", "store", "content"},
+    "service": {"common", "store", "content", "crawler", "profile", "recommender"},
     "web": {"common", "service"},
     "cli": {"common", "service", "web"},
 }

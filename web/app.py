@@ -16,9 +16,9 @@ from werkzeug.routing import IntegerConverter
 from ..common.errors import BadInput, LikelierError
 from ..service import Library
 from ..service.imports import MAX_FILE_BYTES
-from . import api, failures, guards, pages, sessions
-from .marks import is_marked, public, takes_upload
-from .outlets import outlets
+from . import api, errors, guards, pages, sessions
+from .public import outlets
+from .route_flags import is_marked, public, takes_upload
 from .throttle import Throttle
 
 MAX_BODY = 4_000_000
@@ -71,8 +71,8 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
     app.before_request(_admit)
     app.after_request(_add_headers)
     app.url_defaults(_add_version)
-    app.register_error_handler(LikelierError, failures.answer_error)
-    app.register_error_handler(HTTPException, failures.answer_http_error)
+    app.register_error_handler(LikelierError, errors.answer_error)
+    app.register_error_handler(HTTPException, errors.answer_http_error)
     public(app.view_functions["static"])
     for blueprint in api.blueprint, pages.blueprint, outlets:
         app.register_blueprint(blueprint)
@@ -96,7 +96,7 @@ def _admit() -> ResponseReturnValue | None:
 
 
 def _ask_to_log_in() -> ResponseReturnValue:
-    if failures.is_api_request():
+    if errors.is_api_request():
         message = "Send a valid token as 'Authorization: Bearer TOKEN'; make one with: likelier tokens add NAME"
         raise Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
     wanted = request.full_path.removesuffix("?") if request.method == "GET" and request.url_rule else "/"

@@ -16,8 +16,8 @@ from waitress.server import TcpWSGIServer, create_server
 from ..common.errors import BadInput, Forbidden
 from ..service import Library
 from .app import MAX_UPLOAD, create_app
-from .channel import channel_for
 from .guards import HOW_TO_SET_UP, is_loopback
+from .waitress_patches import channel_for
 
 THREADS = 4
 MAX_CONNECTIONS = 500

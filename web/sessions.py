@@ -5,7 +5,7 @@ from flask import Response, after_this_request, current_app, g, request
 from ..common.errors import BadInput
 from ..service import Library
 from ..service.accounts import tidy_name
-from .failures import is_api_request
+from .errors import is_api_request
 from .guards import client_address
 
 COOKIE = "likelier_session"

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from ...common.addresses import as_typed
 from ...common.errors import BadInput
 from ...common.records import Kind, Predetermined, Settings
-from ..choices import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
+from ..validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from .entries import Choices, Contents, Entry, Item, Marked, Options, Origin, Rated, Source, Vote
 
 VERSION = 1

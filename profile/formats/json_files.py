@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ...common.csv_reader import decode
 from ...common.errors import BadInput
-from ...common.tables import decode
-from . import rows
+from . import fields as rows
 from .entries import IS_A_FEED, Contents, Item, Unrecognised, Vote, text_of
 from .streams import check_values
 

@@ -12,16 +12,16 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 from ...common.addresses import as_typed
+from ...common.csv_reader import decode
 from ...common.errors import BadInput
-from ...common.tables import decode
-from . import rows
+from . import fields
 from .entries import IS_A_FEED, Contents, Item, Source, Unrecognised, title_of
 
 Attributes = Mapping[str, Any]
 
 _BATCH = 500
 _FIELDS = {
-    name: rows.plain_name(name) for name in ("href", "title", "note", "tags", "starred", "add_date", "time_added")
+    name: fields.plain_name(name) for name in ("href", "title", "note", "tags", "starred", "add_date", "time_added")
 }
 
 # A tag's attributes and its end. A quoted value may hold `>`; one whose quote is never closed ends with the tag.
@@ -49,12 +49,12 @@ def read(data: bytes) -> Contents:
     if _OPML.search(head):
         if not re.search(r"</(opml|body)\s*>|<body\s*/>", text[-10_000:], re.IGNORECASE):
             raise BadInput("The OPML file is cut short; download or export it again")
-        return Contents("opml", rows.each(enumerate(_feeds(text), 1), _source))
+        return Contents("opml", fields.each(enumerate(_feeds(text), 1), _source))
     for name, sign in (("bookmarks", _NETSCAPE), ("pocket", _POCKET), ("instapaper", _INSTAPAPER)):
         if sign.search(head):
             starred = _STARRED_SECTION.search(text) if name == "instapaper" else None
             anchors = _anchors(text, range(*starred.span()) if starred else range(0))
-            return Contents(name, rows.each(enumerate(_parsed(anchors), 1), _bookmark))
+            return Contents(name, fields.each(enumerate(_parsed(anchors), 1), _bookmark))
     if _FEED.search(head):
         raise Unrecognised(IS_A_FEED)
     raise Unrecognised("The file is HTML or XML, but not a list of bookmarks or feeds")
@@ -95,7 +95,7 @@ def _attributes(tags: str) -> list[Attributes]:
 
 
 def _bookmark(row: int, anchor: Attributes) -> Item:
-    return rows.link(row, {name: anchor[given] for given, name in _FIELDS.items() if anchor.get(given)})
+    return fields.link(row, {name: anchor[given] for given, name in _FIELDS.items() if anchor.get(given)})
 
 
 def _source(row: int, outline: Attributes) -> Source:

@@ -18,15 +18,12 @@ Answers
 Mistakes raise `BadInput`, and a query past a limit raises `TooLarge`.
 """
 
-from .attribute import attr
-from .columns import Column, Labels, Numbers, Sets
 from .diagram import pairs
+from .engine.ranking import Ranking, layers, maxima, rank
 from .explain import describe, score_peers, unmet
-from .parser import parse
-from .ranking import Ranking, layers, maxima, rank
-from .records import from_records
-from .table import Table
-from .tree import (
+from .syntax.attribute import attr
+from .syntax.parser import parse
+from .syntax.tree import (
     AO,
     BASE,
     CLOSER,
@@ -50,6 +47,9 @@ from .tree import (
     Predicate,
     Similarity,
 )
+from .tables.columns import Column, Labels, Numbers, Sets
+from .tables.records import from_records
+from .tables.table import Table
 
 __all__ = [
     "AO", "BASE", "CLOSER", "FO", "IMPLIES", "IO", "LIKE", "LSPO", "NCO", "PREFER", "SIM", "SO", "WEIGHTED", "And",

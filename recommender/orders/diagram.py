@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...common.errors import TooLarge
-from .compiler import compile_order
-from .ranking import Ranking
-from .table import Table
-from .tree import Order
+from .engine.compiler import compile_order
+from .engine.ranking import Ranking
+from .syntax.tree import Order
+from .tables.table import Table
 
 MAX_PAIRED_ROWS = 2000
 MAX_BOXES = 200

@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from .columns import Mask, Rows, label
-from .compiler import compile_order
-from .predicates import where
-from .relations import Key
-from .spelling import Value
-from .table import SCORE, Table
-from .tree import (
+from .engine.compiler import compile_order
+from .engine.predicates import where
+from .engine.relations import Key
+from .syntax.literals import Value
+from .syntax.tree import (
     AO,
     BASE,
     CLOSER,
@@ -33,6 +31,8 @@ from .tree import (
     Or,
     Order,
 )
+from .tables.columns import Mask, Rows, label
+from .tables.table import SCORE, Table
 
 Wording = Callable[[Node], str | None]
 

@@ -9,8 +9,8 @@ import pytest
 from import_samples import invoke_json, stream
 from samples import sample_page, sample_pages, store_pages
 
-from likelier.service import feeds
 from likelier.service.context import Context
+from likelier.service.exports import daily_picks
 from likelier.web.app import create_app
 
 DAY = 86_400
@@ -53,7 +53,7 @@ def test_the_feed_is_the_list_with_reasons_and_links_to_confirm_on(library, clie
 
 
 def test_entries_are_stable_and_no_page_comes_twice(library, client, address, monkeypatch):
-    monkeypatch.setattr(feeds, "PICKS_A_DAY", 5)
+    monkeypatch.setattr(daily_picks, "PICKS_A_DAY", 5)
     first = client.get(address)
     yesterday = entries(client, address)
     library.profile().rate(yesterday[0].link, 1)
@@ -66,7 +66,7 @@ def test_entries_are_stable_and_no_page_comes_twice(library, client, address, mo
         found = entries(client, address)
         assert day > 1 or found[5:] == yesterday
         links |= {entry.id: entry.link for entry in found}
-    assert len(found) == 5 * feeds.DAYS_IN_FEED
+    assert len(found) == 5 * daily_picks.DAYS_IN_FEED
     assert len(set(links.values())) == len(links) == 50
 
 

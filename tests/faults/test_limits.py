@@ -9,10 +9,10 @@ import pytest
 from loopback import Reply, Site, article, rss
 from samples import run, run_json
 
-from likelier.crawler.feeds import MAX_ENTRIES
-from likelier.crawler.fetching import MAX_PAGE_BYTES
-from likelier.crawler.markup.links import MAX_LINKS
-from likelier.crawler.markup.parsing import MAX_DEPTH
+from likelier.content.html.links import MAX_LINKS
+from likelier.content.html.parse_limits import MAX_DEPTH
+from likelier.crawler.fetch.http import MAX_PAGE_BYTES
+from likelier.crawler.parse.feeds import MAX_ENTRIES
 from likelier.service.imports import MAX_FILE_BYTES
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="POSIX limits")

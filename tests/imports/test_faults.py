@@ -10,7 +10,8 @@ from samples import sample_pages
 
 from likelier.common.errors import BadInput, StoreError
 from likelier.profile.formats import streams
-from likelier.service import Library, describing, imports, staging
+from likelier.service import Library, imports
+from likelier.service.imports import extraction, stage
 
 # Kills itself with the pages stored, either before the last transaction or at the very end of it.
 KILLED = """
@@ -26,8 +27,8 @@ Library(sys.argv[1]).imports.add(sys.argv[2])
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr(describing, "BATCH_PAGES", 10)
-    monkeypatch.setattr(describing, "usable_cores", lambda: 1)
+    monkeypatch.setattr(extraction, "BATCH_PAGES", 10)
+    monkeypatch.setattr(extraction, "usable_cores", lambda: 1)
     monkeypatch.setattr("likelier.store.imports._SLICE", 7)
     monkeypatch.setattr(imports, "_SWEEP_PAGES", 25)
 
@@ -73,7 +74,7 @@ def test_a_full_disk_adds_nothing(library):
 
 def test_others_write_during_an_import_and_see_none_of_it(library, monkeypatch):
     import_pages(library, [{"url": A, "title": "Here before"}])
-    store, seen = staging.Staging._store, []
+    store, seen = stage.Staging._store, []
 
     def store_then_interfere(self, batch):
         store(self, batch)
@@ -82,7 +83,7 @@ def test_others_write_during_an_import_and_see_none_of_it(library, monkeypatch):
         other.imports.tidy()
         seen.append(len(list(other.pages.table())))
 
-    monkeypatch.setattr(staging.Staging, "_store", store_then_interfere)
+    monkeypatch.setattr(stage.Staging, "_store", store_then_interfere)
     with Library(library.path) as other:
         assert import_pages(library, sample_pages()).added == 60
         assert (seen, other.pages.count()) == ([1] * 6, 61)

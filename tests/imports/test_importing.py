@@ -7,7 +7,7 @@ from import_samples import SAMPLES, A, B, import_pages, invoke, invoke_json, jso
 from samples import run, sample_page, sample_pages, store_pages, topic_of
 
 from likelier.common.errors import Forbidden, NotFound
-from likelier.service import describing, publishing
+from likelier.service.imports import commit, extraction
 from likelier.store import pages
 
 SAVED = f"URL,Title,Selection,Folder\n{A},Custard,,Unread\n"
@@ -62,7 +62,7 @@ def test_pages_are_recommendable_at_once_and_are_not_likes(library):
 
 
 def test_workers_give_the_same_pages_in_the_same_order(library, monkeypatch):
-    monkeypatch.setattr(describing, "BATCH_PAGES", 4)
+    monkeypatch.setattr(extraction, "BATCH_PAGES", 4)
     records = sample_pages(8)
     assert counts(import_pages(library, records + records[:5])) == (40, 5, 0)
     assert [page.url for page in library.pages.table()] == [record["url"] for record in records]
@@ -162,13 +162,13 @@ def test_only_the_owner_imports_pages_and_sources(member, name):
 
 
 def test_a_page_crawled_during_the_import_is_kept(library, monkeypatch):
-    publish = publishing.publish
+    publish = commit.publish
 
     def crawl_before_publishing(*arguments):
         store_pages(library, [{"url": A, "title": "Crawled", "text": "Text"}])
         return publish(*arguments)
 
-    monkeypatch.setattr(publishing, "publish", crawl_before_publishing)
+    monkeypatch.setattr(commit, "publish", crawl_before_publishing)
     add(library, STARRED)
     assert [(one.page.title, one.stars) for one in library.profile().ratings()] == [("Crawled", 5)]
 

@@ -9,8 +9,8 @@ import pytest
 from import_samples import SAMPLES, entries_of, mutated, stream, zipped
 
 from likelier.common.errors import BadInput, TooLarge
-from likelier.profile.formats import recognise, sheets, streams
-from likelier.service import staging
+from likelier.profile.formats import csv_files, detect, streams
+from likelier.service.imports import stage
 
 LINE = '{"url": "https://a.example/", "text": "x"}\n'
 
@@ -27,16 +27,16 @@ def feeds(count):
     ("module", "name", "value", "make"),
     [
         (streams, "MAX_FILE_BYTES", 100, lambda size: links(1).ljust(size)),
-        (recognise, "MAX_FILE_BYTES", 100, lambda size: zipped({"a": links(1), "b": links(1).ljust(size - 23)})),
+        (detect, "MAX_FILE_BYTES", 100, lambda size: zipped({"a": links(1), "b": links(1).ljust(size - 23)})),
         (streams, "MAX_LINE_LENGTH", 100, lambda size: LINE.rjust(size)),
         (streams, "MAX_LINES", 5, lambda count: LINE + "\n" * (count - 1)),
-        (sheets, "MAX_LINES", 5, links),
+        (csv_files, "MAX_LINES", 5, links),
         (streams, "MAX_VALUES", 5, lambda count: "url\n" + links(1).strip() + "," * count),
         (streams, "MAX_VALUES", 5, lambda count: json.dumps(links(count).split())),
-        (recognise, "MAX_ROWS", 5, links),
-        (recognise, "MAX_PARTS", 5, lambda count: zipped({str(n): links(1) for n in range(count)})),
-        (staging, "MAX_SKIPPED", 5, lambda count: links(1) + "nonsense\n" * count),
-        (staging, "MAX_SOURCES", 5, feeds),
+        (detect, "MAX_ROWS", 5, links),
+        (detect, "MAX_PARTS", 5, lambda count: zipped({str(n): links(1) for n in range(count)})),
+        (stage, "MAX_SKIPPED", 5, lambda count: links(1) + "nonsense\n" * count),
+        (stage, "MAX_SOURCES", 5, feeds),
     ],
 )
 def test_a_limit(library, monkeypatch, module, name, value, make):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from likelier.crawler.markup import read_html
+from likelier.content.html import read_html
 
 POST = "<h1>Sourdough</h1><p>Feed the starter at night. Bake in the morning.</p>"
 LINKS = "<ul>" + "".join(f"<li><a href=/p/{n}>A post with the number {n} in it</a>" for n in range(60)) + "</ul>"

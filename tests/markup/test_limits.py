@@ -5,9 +5,9 @@ import random
 import pytest
 
 from likelier.common.errors import TooLarge
-from likelier.crawler.markup import fragment_text, parsing, read_html
-from likelier.crawler.markup.links import MAX_ADDRESS_LENGTH, MAX_LINKS
-from likelier.crawler.markup.parsing import MAX_ATTRIBUTES, MAX_CHARACTERS, MAX_DEPTH, MAX_TAGS
+from likelier.content.html import fragment_text, parse_limits, read_html
+from likelier.content.html.links import MAX_ADDRESS_LENGTH, MAX_LINKS
+from likelier.content.html.parse_limits import MAX_ATTRIBUTES, MAX_CHARACTERS, MAX_DEPTH, MAX_TAGS
 
 URL = "https://example.org/page"
 
@@ -46,7 +46,7 @@ def test_just_past_a_limit(make, cause):
     ],
 )
 def test_what_would_stall_the_parser_never_reaches_it(make, monkeypatch):
-    monkeypatch.delattr(parsing, "LexborHTMLParser")
+    monkeypatch.delattr(parse_limits, "LexborHTMLParser")
     with pytest.raises(TooLarge):
         fragment_text(make())
 

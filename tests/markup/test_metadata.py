@@ -6,7 +6,7 @@ import pytest
 from ada_url import join_url
 
 from likelier.common.dates import iso
-from likelier.crawler.markup import read_html
+from likelier.content.html import read_html
 
 URL = "https://www.daily.example/a/b?q=1"
 

@@ -6,7 +6,7 @@ import json
 import pytest
 from shared_data import SHARED, needs_shared
 
-from likelier.crawler.markup import fragment_text, read_html
+from likelier.content.html import fragment_text, read_html
 
 PARAGRAPHS = [
     f"Im {month} wachsen die Tomaten am besten an einer warmen Wand, wenn man sie morgens gießt und oft ausgeizt."

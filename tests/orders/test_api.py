@@ -18,7 +18,6 @@ from likelier.recommender.orders import (
     Sets,
     Table,
     attr,
-    columns,
     describe,
     diagram,
     from_records,
@@ -29,8 +28,9 @@ from likelier.recommender.orders import (
     rank,
     score_peers,
     unmet,
-    work,
 )
+from likelier.recommender.orders.engine import budget
+from likelier.recommender.orders.tables import columns
 
 STEMS = {"rust": 1, "crab": 2, "go": 3}
 
@@ -154,16 +154,16 @@ def test_score_peers(pages, text, peers):
 def test_a_query_past_the_work_limit_is_refused(monkeypatch):
     x = np.random.default_rng(0).random(5000)
     table = Table(len(x), {"x": Numbers(x), "y": Numbers(-x), "score": Numbers(x * 7 % 1)})
-    monkeypatch.setattr(work, "MAX_STEPS", 1_000_000)
-    monkeypatch.setattr(work, "MAX_STEPS_PER_ROW", 0)
+    monkeypatch.setattr(budget, "MAX_STEPS", 1_000_000)
+    monkeypatch.setattr(budget, "MAX_STEPS_PER_ROW", 0)
     assert len(rank(parse("LSPO(FO(x > 0.5), score)"), table, 100).rows) == 100
     with pytest.raises(TooLarge, match="more than 1,000,000 comparisons"):
         rank(parse("LSPO(NCO(x, y), score)"), table, 100)
 
 
 def test_the_work_limit_is_exact():
-    allowance = work.Work(3)
-    allowance.spend(work.MAX_STEPS + 3 * work.MAX_STEPS_PER_ROW)
+    allowance = budget.Work(3)
+    allowance.spend(budget.MAX_STEPS + 3 * budget.MAX_STEPS_PER_ROW)
     with pytest.raises(TooLarge):
         allowance.spend(1)
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from likelier.recommender.orders.diagram import MAX_BOXES
-from likelier.service import catalogue
+from likelier.service.order_csv import typed_csv
 
 CYCLE = "id,minutes,score\na,7,0.1\nb,6,0.9\nc,10,0.5\n"
 
@@ -116,7 +116,7 @@ def test_cells_cannot_steer_the_terminal(run):
 
 def test_files_that_cannot_be_read(run, monkeypatch):
     assert "save the sheet as CSV" in run(b"PK\x03\x04...", "x")
-    monkeypatch.setattr(catalogue, "MAX_BYTES", len(CYCLE))
+    monkeypatch.setattr(typed_csv, "MAX_BYTES", len(CYCLE))
     assert run(CYCLE, "score").startswith("layer")
     assert "over the limit" in run(CYCLE + "\n", "score")
 

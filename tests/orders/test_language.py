@@ -25,8 +25,8 @@ from likelier.recommender.orders import (
     parse,
     rank,
 )
-from likelier.recommender.orders.compiler import MAX_TERMS
-from likelier.recommender.orders.parser import MAX_DEPTH, MAX_LENGTH
+from likelier.recommender.orders.engine.compiler import MAX_TERMS
+from likelier.recommender.orders.syntax.parser import MAX_DEPTH, MAX_LENGTH
 
 TABLE = from_records(
     [

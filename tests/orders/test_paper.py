@@ -8,7 +8,7 @@ from orders_oracle import tree
 from shared_data import SHARED, needs_shared
 
 from likelier.recommender.orders import from_records, layers, maxima, pairs, parse, rank
-from likelier.service.catalogue import Catalogue
+from likelier.service.order_csv.typed_csv import Catalogue
 
 DATA = Path(__file__).parent / "data"
 EXAMPLES = json.loads((DATA / "paper_examples.json").read_text())

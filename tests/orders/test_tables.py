@@ -2,8 +2,8 @@
 
 import pytest
 
+from likelier.common.csv_reader import MAX_CELL, MAX_CELLS, MAX_COLUMNS, decode, read_table
 from likelier.common.errors import BadInput, TooLarge
-from likelier.common.tables import MAX_CELL, MAX_CELLS, MAX_COLUMNS, decode, read_table
 
 CLEAN = "name,price,note\nCafé,5,good\nInn,7,\n"
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from likelier.service import BadInput, TooLarge
-from likelier.service.wishes import CHOICES, KINDS, MAX_TERMS, Wish, expression_of, wishes_in
+from likelier.service.preferences.controls import CHOICES, KINDS, MAX_TERMS, Wish, expression_of, wishes_in
 
 
 def test_priorities_order_the_wishes_and_equal_ones_stand_side_by_side():

@@ -7,7 +7,7 @@ import time
 import pytest
 from samples import TOPICS, like, sample_page, sample_pages, store_pages, url_of
 
-from likelier.recommender import index, segments
+from likelier.recommender.index import index, segments
 from likelier.service import Library
 from likelier.store import pages
 

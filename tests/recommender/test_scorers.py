@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from samples import TOPICS, like, sample_page, store_pages, topic_of, url_of, urls_in
 
-from likelier.recommender.reasons import distinct
-from likelier.recommender.scorers import SCORERS, Ratings
+from likelier.recommender.scoring.reasons import distinct
+from likelier.recommender.scoring.scorers import SCORERS, Ratings
 from likelier.service import BadInput, NotFound
 
 each_scorer = pytest.mark.parametrize("scorer", SCORERS)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from samples import like, sample_page, sample_pages, store_pages, topic_of, url_of, urls_in
 
-from likelier.recommender.selection import best
+from likelier.recommender.topk import best
 from likelier.service import NotFound
 from likelier.service.context import Context
 from likelier.store import pages

@@ -1,8 +1,8 @@
 import re
 from pydoc_data.topics import topics
 
-from likelier.crawler.text.snowball import stemmer
-from likelier.crawler.text.words import stem_of
+from likelier.content.text.snowball import stemmer
+from likelier.content.text.tokenize import stem_of
 
 
 def test_the_words_that_skip_the_stemmer_are_ones_that_it_would_not_change():

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from likelier.common.features import KEYWORDS
-from likelier.crawler.text import describe, stems_of
-from likelier.crawler.text.words import LONGEST_WORD
+from likelier.content.text import describe, stems_of
+from likelier.content.text.tokenize import LONGEST_WORD
 
 FORMS = {
     "negoti": ["negotiation", "Negotiations", "negotiating", "negotiated"],

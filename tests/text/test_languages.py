@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from likelier.crawler.text import describe
+from likelier.content.text import describe
 
 HANDBOOK = Path("/usr/share/doc/debian-handbook/html")
 TEXTS = {

@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from likelier.common.features import KEYWORDS, SKETCH, TERMS, WIDTH
-from likelier.crawler.text import describe, describe_all, lexicon
+from likelier.content.text import describe, describe_all, lexicon
 
 LATIN = "the of and die der und les des running runs Häuser C++ c# R isn't 3.14 <s> </s> https://a.example/b"
 OTHERS = "пакеты 软件的 パッケージ 使う ที่นี่ ำ الكتاب والكتب बगीचे İstanbul ǅ ½ ﷺ 👩\u200d👧 e\u0301 \u0301 - _ ' ."

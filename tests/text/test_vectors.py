@@ -8,8 +8,8 @@ from samples import sample_page
 
 from likelier.common.arrays import weighted_sum
 from likelier.common.features import COLUMNS, PAIR, SCALE, SKETCH, TERMS, WIDTH
-from likelier.crawler.text import describe, terms
-from likelier.crawler.text.sketch import FEWEST_WORDS
+from likelier.content.text import describe, terms
+from likelier.content.text.minhash import FEWEST_WORDS
 
 
 def prose(seed, words):

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from likelier.web import sessions
 from likelier.web.api.routing import OPERATIONS
-from likelier.web.marks import has_mark, public
+from likelier.web.route_flags import has_mark, public
 
 PUBLIC = {
     "static",

@@ -7,7 +7,7 @@ from flask import current_app, request
 from msgspec import Struct
 from werkzeug.exceptions import UnsupportedMediaType
 
-from ..marks import takes_upload
+from ..route_flags import takes_upload
 from . import shapes
 from .fields import Id, ProfileName
 from .routing import library, listing, route

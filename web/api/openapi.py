@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from ..marks import has_mark, public, takes_upload
+from ..route_flags import has_mark, public, takes_upload
 from .routing import OPERATIONS, Operation
 from .shapes import Failure
 

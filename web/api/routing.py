@@ -13,7 +13,7 @@ from werkzeug.exceptions import UnsupportedMediaType
 
 from ...common.errors import BadInput
 from ...service import Library
-from ..marks import View
+from ..route_flags import View
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1", template_folder="templates")
 

@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
 from .. import sessions
-from ..marks import public
+from ..route_flags import public
 from . import forms
-from .frame import blueprint, library
+from .base import blueprint, library
 
 
 def _login_form() -> str:

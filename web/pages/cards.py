@@ -11,10 +11,10 @@ from ...common.records import Page, Standing
 from ...service import BadInput, LikelierError, NotFound
 from ...service.profiles import Profile
 from ...service.results import Item, Result
-from ..failures import status_of
+from ..errors import status_of
 from . import forms
+from .base import blueprint, current_profile, library
 from .filters import counted
-from .frame import blueprint, current_profile, library
 
 _MARKS = {"saved": ("No longer saved.", "Saved."), "hidden": ("No longer hidden.", "Hidden from your lists.")}
 

@@ -7,9 +7,9 @@ from flask import render_template, request, url_for
 
 from ...common.records import Page
 from . import forms
+from .base import blueprint, current_profile, library
 from .cards import deck_of
 from .filters import relative
-from .frame import blueprint, current_profile, library
 
 PAGE_SIZE = 20
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from flask import Response
 from werkzeug.wsgi import FileWrapper
 
-from .frame import blueprint, current_profile, library
+from .base import blueprint, current_profile, library
 
 
 def _download(name: str, mimetype: str, write: Callable[[Path], object]) -> Response:

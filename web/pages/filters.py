@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from flask import current_app
 
 from ...service.source_records import Source
-from .frame import blueprint
+from .base import blueprint
 
 _UNITS = (("year", 365 * 86_400), ("month", 30 * 86_400), ("day", 86_400), ("hour", 3600), ("minute", 60))
 

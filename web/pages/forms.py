@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from ...service import BadInput, LikelierError
-from ..failures import status_of
+from ..errors import status_of
 
 MAX_IDS = 1000
 

@@ -4,7 +4,7 @@ from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from . import forms
-from .frame import PROFILE_COOKIE, blueprint, current_profile, library, remember
+from .base import PROFILE_COOKIE, blueprint, current_profile, library, remember
 
 
 @blueprint.get("/profile")

@@ -5,8 +5,8 @@ import re
 from flask import render_template
 
 from ...common.records import Page
+from .base import blueprint, current_profile, library
 from .cards import deck_of
-from .frame import blueprint, current_profile, library
 
 RELATED = 4
 _LONGEST_SUBHEAD = 70

@@ -10,8 +10,8 @@ from ...service import BadInput
 from ...service.source_records import Added
 from ..guards import require_private_permitted
 from . import forms
+from .base import blueprint, library
 from .filters import counted, name_of
-from .frame import blueprint, library
 from .starters import starter_sets
 
 PAGE_SIZE = 50

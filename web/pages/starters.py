@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from xml.etree import ElementTree
 
-from .frame import blueprint
+from .base import blueprint
 
 
 @blueprint.app_template_global()

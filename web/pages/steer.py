@@ -3,21 +3,22 @@
 from flask import flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from ...service import wishes
-from ...service.wishes import Wish
+from ...service.preferences import controls
+from ...service.preferences.controls import Wish
 from . import forms
-from .frame import blueprint, current_profile, library
+from .base import blueprint, current_profile, library
 
 
 def _controls() -> dict[str, Wish]:
     return {
-        kind: Wish(forms.text(kind), forms.whole(f"{kind}_priority", wishes.USUAL_PRIORITY)) for kind in wishes.KINDS
+        kind: Wish(forms.text(kind), forms.whole(f"{kind}_priority", controls.USUAL_PRIORITY))
+        for kind in controls.KINDS
     }
 
 
 def _asked_order() -> str:
     """From the expression's own form, or from the controls."""
-    return forms.text("order") if "order" in request.values else wishes.expression_of(_controls())
+    return forms.text("order") if "order" in request.values else controls.expression_of(_controls())
 
 
 def _show() -> str:
@@ -26,15 +27,15 @@ def _show() -> str:
 
 def _render(order: str) -> str:
     profile = current_profile()
-    in_order = wishes.wishes_in(order)
+    in_order = controls.wishes_in(order)
     return render_template(
         "steer.html",
         order=order,
         in_words=library().describe_order(order) if order else [],
         fits=in_order is not None,
-        controls=dict.fromkeys(wishes.KINDS, Wish()) | (in_order or {}),
-        choices=wishes.CHOICES,
-        priorities=wishes.PRIORITIES,
+        controls=dict.fromkeys(controls.KINDS, Wish()) | (in_order or {}),
+        choices=controls.CHOICES,
+        priorities=controls.PRIORITIES,
         saved=profile.settings().preference,
         mutes=profile.mutes(),
     )
@@ -43,7 +44,7 @@ def _render(order: str) -> str:
 @blueprint.get("/steer")
 @forms.on_mistake(_show)
 def steer() -> str:
-    return _render(_asked_order()) if request.args.keys() & {"order", *wishes.KINDS} else _show()
+    return _render(_asked_order()) if request.args.keys() & {"order", *controls.KINDS} else _show()
 
 
 @blueprint.post("/steer")

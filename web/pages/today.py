@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue
 
 from ...service.results import Result
 from . import forms
+from .base import blueprint, current_profile, library
 from .cards import continued, deck_of, more_of
-from .frame import blueprint, current_profile, library
 from .sources import first_run
 
 _SHORTCUTS = {"Quick reads": "FO(minutes <= 5)", "Long reads": "FO(minutes >= 10)", "This week": "FO(age <= 7)"}

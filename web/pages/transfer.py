@@ -4,10 +4,10 @@ from flask import current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
-from ..marks import takes_upload
+from ..route_flags import takes_upload
 from . import forms
+from .base import blueprint, current_profile, library
 from .filters import counted
-from .frame import blueprint, current_profile, library
 
 SKIPS_SHOWN = 200
 

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from ...service import BadInput, TooLarge
 from . import forms
+from .base import blueprint, current_profile, library
 from .cards import continued, deck_of, more_of
-from .frame import blueprint, current_profile, library
 
 MAX_STEPS = 30
 

@@ -6,8 +6,11 @@ import time
 import pytest
 from loopback import Site
 
-from likelier.crawler import connections, guard, policy, runners
-from likelier.crawler.workers import Threads
+from likelier.common.processes import Threads
+from likelier.crawler import options as policy
+from likelier.crawler.engine import runners
+from likelier.crawler.fetch import adapter
+from likelier.crawler.urls import safety
 
 PUBLIC_STAND_IN = "127.0.0.2"
 
@@ -53,7 +56,7 @@ def site(serve):
 @pytest.fixture
 def public(serve, resolver, monkeypatch):
     """Serves a made-up name at a loopback address that the guard is told to take for a public one."""
-    monkeypatch.setattr(connections, "is_private_ip", lambda ip: ip != PUBLIC_STAND_IN and guard.is_private_ip(ip))
+    monkeypatch.setattr(adapter, "is_private_ip", lambda ip: ip != PUBLIC_STAND_IN and safety.is_private_ip(ip))
 
     def start(name, routes=None):
         try:

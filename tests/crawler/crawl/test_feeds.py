@@ -9,7 +9,7 @@ from samples import sample_page
 from shared_data import SHARED, needs_shared
 
 from likelier.common.errors import TooLarge
-from likelier.crawler import analysis, feeds, sitemaps, xmltree
+from likelier.crawler.parse import feeds, response, sitemaps, xmltree
 from likelier.crawler.schedule import DAY
 
 BASE = "https://feed.example/a/feed"
@@ -30,7 +30,7 @@ WALLS = {
 
 
 def entries(text):
-    return analysis._catalogue(text, BASE).entries
+    return response._catalogue(text, BASE).entries
 
 
 def test_entries_get_their_full_text_on_any_public_host(site, public, follow):
@@ -196,7 +196,7 @@ def test_limits():
 def test_real_feeds_yield_their_entries():
     for path in (SHARED / "feeds").iterdir():
         data = path.read_bytes()
-        found = entries(analysis._decoded(analysis.Body(data, "", ""), BASE, may_be_packed=True)[0])
+        found = entries(response._decoded(response.Body(data, "", ""), BASE, may_be_packed=True)[0])
         listed = (
             len(json.loads(data)["items"]) if path.suffix == ".json" else len(re.findall(rb"<(item|entry)[\s>]", data))
         )
@@ -208,7 +208,7 @@ def test_real_feeds_yield_their_entries():
 def test_real_sitemaps_yield_their_entries():
     for path in (SHARED / "sitemaps").iterdir():
         data = path.read_bytes()
-        found = entries(analysis._decoded(analysis.Body(data, "", ""), BASE, may_be_packed=True)[0])
+        found = entries(response._decoded(response.Body(data, "", ""), BASE, may_be_packed=True)[0])
         plain = gzip.decompress(data) if path.suffix == ".gz" else data
         assert len(found) == (len(re.findall(rb"<(\w+:)?(url|sitemap|entry)>", plain)) or plain.count(b"http")), (
             path.name

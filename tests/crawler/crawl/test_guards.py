@@ -10,8 +10,11 @@ import pytest
 from loopback import Reply, article, page, redirect, rss
 
 from likelier.common.errors import BadInput
-from likelier.crawler import analysis, fetching, guard, recording
-from likelier.crawler.address import parse
+from likelier.crawler.fetch import http
+from likelier.crawler.parse import response
+from likelier.crawler.record import outcomes
+from likelier.crawler.urls import safety
+from likelier.crawler.urls.parsed import parse
 
 
 def raw(start, then=b"", pause=0.0):
@@ -34,7 +37,7 @@ MISBEHAVING = {
     "/cut": (raw(OK + b"Content-Length: 99999\r\n\r\n" + HALF), "cut short"),
     "/cut-chunk": (raw(OK + b"Transfer-Encoding: chunked\r\n\r\nffff\r\n" + HALF), "cut short"),
     "/not-http": (raw(b"hello\r\n\r\n"), "connection failed"),
-    "/loop": (redirect("/loop", 302), f"more than {recording.MAX_REDIRECTS} times"),
+    "/loop": (redirect("/loop", 302), f"more than {outcomes.MAX_REDIRECTS} times"),
     "/bad-location": (redirect("http://[bad"), "no web address"),
     "/other-scheme": (redirect("mailto:a@b.example"), "no web address"),
     "/endless-redirect-body": (raw(b"HTTP/1.1 302 F\r\nLocation: /missing\r\n\r\n", b"x" * 999, 0.01), "404"),
@@ -42,13 +45,13 @@ MISBEHAVING = {
 
 
 def test_misbehaving_answers_are_given_up_and_the_crawl_goes_on(site, follow, problems, monkeypatch):
-    def send(adapter, request, *, timeout, real=fetching.Adapter.send, **options):
+    def send(adapter, request, *, timeout, real=http.Adapter.send, **options):
         """Only the answers that never end get a short deadline, so a busy machine cannot fail the others."""
-        assert timeout[1] == fetching.ANSWER_SECONDS
+        assert timeout[1] == http.ANSWER_SECONDS
         is_slow = request.path_url.startswith(("/stalls", "/drips"))
         return real(adapter, request, timeout=(timeout[0], 1) if is_slow else timeout, **options)
 
-    monkeypatch.setattr(fetching.Adapter, "send", send)
+    monkeypatch.setattr(http.Adapter, "send", send)
     site.routes = {path: route for path, (route, _) in MISBEHAVING.items()}
     site.routes |= {"/": page("Home", links=[*MISBEHAVING, "/good"]), "/good": article("stars", 1)}
     assert list(follow()) == ["/good"]
@@ -56,7 +59,7 @@ def test_misbehaving_answers_are_given_up_and_the_crawl_goes_on(site, follow, pr
 
 
 def test_size_caps(site, follow, problems):
-    over = b" " * (fetching.MAX_PAGE_BYTES + 1)
+    over = b" " * (http.MAX_PAGE_BYTES + 1)
     site.routes = {
         "/large": Reply(over),
         "/bomb": Reply(gzip.compress(over, 1), headers={"Content-Encoding": "gzip"}),
@@ -74,20 +77,20 @@ def test_a_gzipped_sitemap_is_capped_too(site, library, follow):
 
 
 def test_one_bad_page_does_not_stop_a_crawl(site, follow, problems, monkeypatch):
-    real = analysis.read_html
+    real = response.read_html
     monkeypatch.setattr(
-        analysis, "read_html", lambda html, url, **rest: 1 / 0 if "bad" in url else real(html, url, **rest)
+        response, "read_html", lambda html, url, **rest: 1 / 0 if "bad" in url else real(html, url, **rest)
     )
     site.routes = {"/": page("Home", links=["/bad", "/good"]), "/bad": "<p>", "/good": article("stars", 1)}
     assert list(follow()) == ["/good"] and "could not be read" in problems()["/bad"]
 
 
 def test_overlong_addresses_and_unstorable_values_do_not_stop_a_crawl(site, follow, problems, monkeypatch):
-    def read_html(html, url, real=analysis.read_html, **rest):
+    def read_html(html, url, real=response.read_html, **rest):
         document = real(html, url, **rest)
         return dataclasses.replace(document, title="\ud800") if "bad" in url else document
 
-    monkeypatch.setattr(analysis, "read_html", read_html)
+    monkeypatch.setattr(response, "read_html", read_html)
     long = "/" + "é" * 3000
     site.routes = {"/": page("Home", links=[long, "/bad", "/good"]), "/bad": article("code", 1)}
     site.routes["/good"] = article("stars", 1, head=f'<link rel="canonical" href="{long}">')
@@ -97,8 +100,8 @@ def test_overlong_addresses_and_unstorable_values_do_not_stop_a_crawl(site, foll
 def test_which_addresses_are_private():
     private = """127.0.0.1 10.1.2.3 192.168.0.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1%lo fd00::1
         ff0e::1 ::ffff:100.64.0.1 64:ff9b::a00:1 64:ff9b:1::1 2002:7f00:1:: ::7f00:1"""
-    assert [text for text in private.split() if not guard.is_private_ip(text)] == []
-    assert not any(map(guard.is_private_ip, ["93.184.216.34", "2606:2800::1", "64:ff9b::5db8:d822"]))
+    assert [text for text in private.split() if not safety.is_private_ip(text)] == []
+    assert not any(map(safety.is_private_ip, ["93.184.216.34", "2606:2800::1", "64:ff9b::5db8:d822"]))
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "LOCALHOST.", "[::1]", "2130706433", "0x7f.1"])
@@ -146,7 +149,7 @@ FINE = """/blog/how-login-works /docs/git/reset /posts/confirmation-bias /librar
 
 def test_which_addresses_are_sensitive():
     def is_sensitive(path):
-        return guard.is_sensitive(parse(f"https://site.example{path}"))
+        return safety.is_sensitive(parse(f"https://site.example{path}"))
 
     assert [path for path in NEVER.split() if not is_sensitive(path)] == []
     assert [path for path in FINE.split() if is_sensitive(path)] == []

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 import pytest
 from loopback import Reply, article, page, redirect, rss
 
-from likelier.crawler import politeness, schedule
-from likelier.crawler.fetching import retry_after
-from likelier.crawler.robots import tag_directives
+from likelier.crawler import schedule
+from likelier.crawler.engine import host_state
+from likelier.crawler.fetch.http import retry_after
+from likelier.crawler.fetch.robots import tag_directives
 from likelier.crawler.schedule import DAY, HOUR
 
 
@@ -95,7 +96,7 @@ def test_429_holds_and_slows_the_whole_host(site, library, follow, again, clock)
     site.hits.clear()
     again()
     assert not site.hits
-    assert politeness.Host(library._context.db, f"127.0.0.1:{site.port}").gap(0, None) == 1
+    assert host_state.Host(library._context.db, f"127.0.0.1:{site.port}").gap(0, None) == 1
     site.routes["/a"] = good
     clock(2 * HOUR)
     assert set(again(everything=False)) == {"/a", "/b"}
@@ -141,7 +142,7 @@ def test_a_host_that_goes_down_is_not_asked_for_every_page(site, library, follow
     site.routes = {"/": page("Home", links=[f"/{n}" for n in range(40)]), "*": lambda _: None, "/robots.txt": ""}
     library.sources.add(site.url(), allow_private=True)
     assert library.sources.crawl().postponed >= 40
-    assert len(set(site.paths)) <= politeness.MISSES + 2
+    assert len(set(site.paths)) <= host_state.MISSES + 2
 
 
 def test_the_interval_follows_how_often_a_feed_changes(site, library, follow, again, clock):

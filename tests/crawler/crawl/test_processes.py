@@ -17,8 +17,9 @@ from loopback import article, rss
 from samples import command
 
 from likelier.common.errors import BadInput
-from likelier.crawler import checks, run, runners
-from likelier.crawler.workers import WorkerDied, Workers
+from likelier.common.processes import WorkerDied, Workers
+from likelier.crawler.engine import coordinator, runners
+from likelier.crawler.record import source_refresh
 
 PAGES = 60
 
@@ -108,8 +109,8 @@ def test_a_page_that_was_half_recorded_counts_once_against_the_limit(site, libra
 
     library.sources.add(site.url("/0"), max_pages=5)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(run, "TRANSACTION_SECONDS", 0)
-        patch.setattr(checks, "conclude", interrupt)
+        patch.setattr(coordinator, "TRANSACTION_SECONDS", 0)
+        patch.setattr(source_refresh, "conclude", interrupt)
         library.sources.crawl()
     library.sources.crawl()
     assert len(stored(library)) == 5

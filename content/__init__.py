@@ -1,0 +1,1 @@
+"""From a page's bytes to its document and features. Nothing here touches the store or the network."""

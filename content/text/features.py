@@ -1,0 +1,61 @@
+"""Everything that is kept about a page's text, in one call."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...common.features import Features
+from .embedding import embed, excerpt
+from .language import detect
+from .lexicon import Vocabulary, borrowed
+from .minhash import sketch
+from .reading_time import count_words, minutes
+from .tally import tally
+from .terms import keywords, terms
+
+_PAGES_AT_ONCE = 500
+
+Text = tuple[str, str, str | None]
+"""A title, a text, and the language that the page declared, which is only a hint."""
+
+
+def describe(title: str, text: str, language: str | None = None) -> Features:
+    return describe_all([(title, text, language)])[0]
+
+
+def describe_all(pages: Sequence[Text]) -> list[Features]:
+    """The same as one page at a time, but several times as quick on short ones. Safe to call from any thread."""
+    described: list[Features] = []
+    for start in range(0, len(pages), _PAGES_AT_ONCE):
+        with borrowed() as vocabulary:
+            described += _described(vocabulary, pages[start : start + _PAGES_AT_ONCE])
+    return described
+
+
+def _described(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Features]:
+    basics: list[tuple[str | None, int, int]] = []
+    read, excerpts = [], []
+    for title, text, declared in pages:
+        language, other_language = detect(title, text, declared)
+        is_english = language in (None, "en")
+        title_chunks, text_chunks = title.split(), text.split()
+        length = len(title_chunks) + len(text_chunks) if is_english else count_words(f"{title} {text}")
+        lexicon = vocabulary.lexicon(language or "en", other_language)
+        basics.append((language, minutes(length), length))
+        read.append((lexicon.read(title_chunks), lexicon.read(text_chunks)))
+        excerpts.append(excerpt(title_chunks, text_chunks) if is_english else "")
+    counted = vocabulary, tally(vocabulary, read), len(pages)
+    for basic, its_keywords, its_terms, embedding, (_, body) in zip(
+        basics, keywords(*counted), terms(*counted), embed(excerpts), read, strict=True
+    ):
+        yield Features(*basic, *its_keywords, *its_terms, embedding, _sketch_of(vocabulary, body) if body else b"")
+
+
+def _sketch_of(vocabulary: Vocabulary, read: bytes) -> bytes:
+    words = np.frombuffer(read, "<i4")
+    return sketch(vocabulary.codes_of(words[words != 0]))
+
+
+def warm_up() -> None:
+    """Load what an English page needs, so that the first one is as quick as the rest."""
+    describe("Warming up", "")

@@ -1,0 +1,1 @@
+"""The crawl loop: what is fetched next, how politely, and by which worker."""

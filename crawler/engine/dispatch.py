@@ -1,0 +1,280 @@
+"""Handing the frontier's ready addresses to a runner, each host at its own pace."""
+
+import itertools
+import math
+import time
+from collections import Counter, deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from ...store import duplicates, frontier, hosts, pages
+from ...store.crawl_records import Visit
+from ...store.database import Database
+from .. import options
+from ..fetch.robots import Rules
+from ..jobs import KNOWN, Job, Outcome, Problem
+from ..urls.parsed import parse
+from .host_queue import Turns
+from .host_state import Host
+from .permissions import Followed
+from .runners import Runner
+
+BATCH = 16
+MAX_CLAIMED = 1024
+MAX_WAIT = 60
+"""A longer wait than this, and than the owner's own delay, is stored as a due time for a later crawl."""
+
+MAX_CRASHES = 2
+_IDLE_SECONDS = 10
+
+_DISALLOWED = Problem("unusable", "The site's robots.txt does not allow it")
+_CRASHED = Problem("failed", "The worker that read it crashed")
+
+
+class _Task(NamedTuple):
+    host: Host
+    jobs: list[Job]
+    future: Future[list[Outcome]]
+
+
+class Dispatcher:
+    def __init__(self, db: Database, followed: Followed, runner: Runner) -> None:
+        self._db, self._followed, self._runner = db, followed, runner
+        self._hosts: dict[str, Host] = {}
+        self._turns = Turns()
+        self._landed: SimpleQueue[_Task] = SimpleQueue()
+        self._tasks = 0
+        self._new_pages: Counter[int | None] = Counter()
+        self.unsaved: set[Host] = set()
+        self._new_robots: dict[str, str] = {}
+        self.results: deque[tuple[Job, Outcome]] = deque()
+        """What waits to be recorded. Each stays claimed until `release` or `resume` is called for it."""
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._tasks or self._turns or self.results)
+
+    def look_for_work(self) -> None:
+        ready = dict(frontier.ready_hosts(self._db))
+        self._turns.rank(ready)
+        for name in [*ready, *(name for name, host in self._hosts.items() if host.hops)]:
+            self._turns.wake(name)
+        long_ago = time.monotonic() - _IDLE_SECONDS
+        for name, host in list(self._hosts.items()):
+            in_use = name in ready or host.claimed or host.hops or host.requests or host in self.unsaved
+            if not in_use and host.answered_at < long_ago:
+                del self._hosts[name]
+
+    def forget_failures(self, name: str) -> None:
+        if name in self._hosts:
+            self._hosts[name].forget_failures()
+
+    def _host(self, name: str) -> Host:
+        if name not in self._hosts:
+            self._hosts[name] = Host(self._db, name)
+        return self._hosts[name]
+
+    @property
+    def _has_room(self) -> bool:
+        return self._tasks < self._runner.capacity and len(self.results) < 4 * BATCH * self._runner.cores
+
+    def dispatch(self) -> None:
+        while self._has_room and (name := self._turns.take()):
+            if not (host := self._host(name)).reading_robots:
+                self._serve(host)
+
+    def _serve(self, host: Host) -> None:
+        """Start what the host has room for. Jobs that need no request do not wait for its delay."""
+        quick = host.is_quick
+        lanes = (2 * self._runner.cores if quick else host.connections) - host.requests
+        room = max(lanes, 0) * (BATCH if quick else 1)
+        online: list[Job] = []
+        offline: list[Job] = []
+        for job in self._candidates(host, max(room, BATCH)) if room else ():
+            job, gap = self._screened(host, job)
+            if not job.problem:
+                if len(online) >= room or ((gap or job.for_robots) and (host.requests or online)):
+                    break
+                if not self._has_rested(host, job, gap):
+                    break
+            if job.for_robots:
+                host.reading_robots = True
+                self._submit(host, [job], quick=False)
+                break
+            self._claim(host, job)
+            if job.crashes:
+                self._submit(host, [job], quick=False)
+                break
+            (offline if job.problem else online).append(job)
+            quick = quick and (not gap or bool(job.problem))
+        for lane in range(min(lanes, len(online))):
+            self._submit(host, online[lane::lanes], quick=quick)
+        self._settle(host, offline)
+
+    def _settle(self, host: Host, jobs: list[Job]) -> None:
+        if jobs and host.hops:
+            self._turns.wake(host.name)
+        needs_text = [job.problem is not KNOWN and job.wants_feed_text(job.problem) for job in jobs]
+        self.results += [(job, Outcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs]
+        if described := list(itertools.compress(jobs, needs_text)):
+            self._submit(host, described, quick=False)
+
+    def _candidates(self, host: Host, count: int) -> Iterator[Job]:
+        yield from list(host.hops)[:count]
+        for visit in frontier.ready(self._db, host.name, min(count, MAX_CLAIMED - len(host.claimed)), host.claimed):
+            source = self._followed.source_of(visit)
+            if source and visit.role != "root" and visit.is_unread and source.spent >= options.page_limit(source):
+                with self._db.write(durable=False):
+                    frontier.skip_unread(self._db, source.id)
+                self._turns.wake(host.name)
+                return
+            if source and visit.is_new_page and source.spent + self._new_pages[source.id] >= options.page_limit(source):
+                continue
+            if not any(_goes_first(other, visit) for other in host.claimed.values()):
+                yield Job(visit, visit.url, problem=KNOWN if self._is_known(visit) else None)
+
+    def _is_known(self, visit: Visit) -> bool:
+        """Whether a feed's new entry is a page that the library has in full already."""
+        source = self._followed.source_of(visit)
+        if visit.role != "entry" or visit.tried_at is not None or not source or source.kind != "feed":
+            return False
+        page = duplicates.held(self._db, pages.id_of(self._db, visit.key))
+        return bool(page and page.kind == "article" and not duplicates.has_feed_text(self._db, page.id))
+
+    def _screened(self, host: Host, job: Job) -> tuple[Job, float]:
+        """The job as it may go out, or with its problem, and the gap that must come before it."""
+        url = parse(job.url)
+        job = job if job.problem else self._followed.cleared(job, url)
+        if job.problem:
+            return job, 0
+        rules = host.outage or host.robots(url.origin)
+        if host.hold and job.hops:
+            rules = Problem("busy", "Its server has asked us to wait", math.ceil(host.hold))
+        if isinstance(rules, Rules) and not rules.allow(url.href):
+            rules = _DISALLOWED
+        if isinstance(rules, Problem):
+            return replace(job, problem=rules), 0
+        gap = host.gap(self._followed.delay(job.visit, url), rules)
+        return job if rules else replace(job, for_robots=True), gap
+
+    def _has_rested(self, host: Host, job: Job, gap: float) -> bool:
+        """If not, the host is woken later, or its work is left for a later crawl."""
+        wait = max(host.answered_at + gap - time.monotonic(), host.hold)
+        if wait <= 0:
+            return True
+        if host.hold or (wait > max(MAX_WAIT, self._followed.delay(job.visit, parse(job.url))) and not job.hops):
+            with self._db.write(durable=False):
+                frontier.defer_host(self._db, host.name, int(time.time()), math.ceil(time.time() + wait))
+            for waiting in [waiting for waiting in host.hops if not waiting.hops]:
+                host.hops.remove(waiting)
+                self.release(waiting)
+        else:
+            self._turns.wake(host.name, time.monotonic() + wait)
+        return False
+
+    def _claim(self, host: Host, job: Job) -> None:
+        visit = job.visit
+        if host.hops and host.hops[0].visit is visit:
+            host.hops.popleft()
+        else:
+            host.claimed[visit.id] = visit
+            self._new_pages[visit.source_id] += visit.is_new_page
+
+    def release(self, job: Job) -> None:
+        """The job's row has been recorded, or is to be taken from the frontier again."""
+        visit = self._hosts[job.visit.host].claimed.pop(job.visit.id)
+        self._new_pages[visit.source_id] -= visit.is_new_page
+        self._turns.wake(visit.host)
+
+    def resume(self, job: Job) -> None:
+        """Go on with a claimed job, at the address that it now has."""
+        host = self._host(parse(job.url).host)
+        host.hops.append(job)
+        self._turns.wake(host.name)
+
+    def _submit(self, host: Host, jobs: list[Job], *, quick: bool) -> None:
+        self._tasks += 1
+        host.requests += not jobs[0].problem
+        future = self._runner.submit(jobs, quick=quick)
+        future.add_done_callback(lambda future: self._landed.put(_Task(host, jobs, future)))
+
+    def collect(self, longest: float) -> None:
+        """Take in finished tasks. If there is nothing else to do, wait for one or for a host's delay to end."""
+        longest = 0 if self.results else min(longest, self._turns.wait()) if self._has_room else longest
+        try:
+            self._land(self._landed.get(timeout=longest))
+            while True:
+                self._land(self._landed.get_nowait())
+        except Empty:
+            return
+
+    def _land(self, task: _Task) -> None:
+        host, jobs, future = task
+        self._tasks -= 1
+        host.requests -= not jobs[0].problem
+        self._turns.wake(host.name)
+        if future.cancelled() or future.exception():
+            self._runner.check()
+            return self._retry(task)
+        outcomes = future.result()
+        if not jobs[0].problem:
+            self.unsaved.add(host)
+            for outcome in outcomes:
+                host.learn(outcome)
+        if jobs[0].for_robots:
+            return self._land_robots(host, jobs[0], outcomes[0])
+        self.results += zip(jobs, outcomes, strict=False)
+        for job in jobs[len(outcomes) :]:
+            self.resume(job)
+        return None
+
+    def _land_robots(self, host: Host, job: Job, outcome: Outcome) -> None:
+        host.reading_robots = False
+        origin = parse(job.url).origin
+        if outcome.problem and outcome.problem.cause == "private":
+            # Another source may be allowed there, so this says nothing about the host.
+            self._claim(host, job)
+            return self._settle(host, [replace(job, for_robots=False, problem=outcome.problem)])
+        host.learn_robots(origin, outcome)
+        if not outcome.problem:
+            self._new_robots[origin] = outcome.robots
+        return None
+
+    def _retry(self, task: _Task) -> None:
+        """After a crash, each job of the task goes again by itself, so that only the page to blame is given up."""
+        host, jobs, _ = task
+        host.answered_at = time.monotonic()
+        if jobs[0].for_robots:
+            return self._land_robots(host, jobs[0], Outcome(_CRASHED))
+        for job in jobs:
+            if job.crashes < MAX_CRASHES:
+                self.resume(replace(job, crashes=job.crashes + 1))
+            elif job.problem:
+                self.results.append((job, Outcome(_CRASHED)))
+            else:
+                self.resume(replace(job, problem=_CRASHED))
+        return None
+
+    def save(self) -> None:
+        """Inside a transaction: store what has been learnt about hosts."""
+        while self._new_robots:
+            hosts.put_robots(self._db, *self._new_robots.popitem(), int(time.time()))
+        while self.unsaved:
+            self.unsaved.pop().save()
+
+
+def _goes_first(other: Visit, visit: Visit) -> bool:
+    """Whether a claimed row must be recorded before this one starts.
+
+    It may be the same page, tell us that this one is a feed's entry, be a shorter route to it, or lead to likelier
+    reading. Waiting makes the pages within the limits the same whichever answer comes first.
+    """
+    if other.key == visit.key:
+        return True
+    if other.source_id != visit.source_id or visit.role != "page":
+        return False
+    is_likelier = other.rank < options.DOUBTFUL <= visit.rank
+    return is_likelier or other.role in ("root", "feed", "sitemap") or other.depth < visit.depth - 1

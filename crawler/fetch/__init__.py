@@ -1,0 +1,1 @@
+"""HTTP requests, and robots.txt."""

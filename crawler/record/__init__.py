@@ -1,0 +1,1 @@
+"""Writing what a fetch gave to the library."""

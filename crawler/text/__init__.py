@@ -1,6 +1,0 @@
-"""From a page's title and text to its language, keywords, terms, embedding and sketch."""
-
-from .description import describe, describe_all, warm_up
-from .words import stems_of
-
-__all__ = ["describe", "describe_all", "stems_of", "warm_up"]

@@ -1,0 +1,1 @@
+"""Addresses: parsing them, which ones a source may lead to, and which are safe to fetch."""

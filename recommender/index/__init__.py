@@ -1,0 +1,1 @@
+"""The in-memory copy of every page's features, and its files."""

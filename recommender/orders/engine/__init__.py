@@ -1,0 +1,1 @@
+"""Ranking a table's rows by an order."""

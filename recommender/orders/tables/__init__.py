@@ -1,0 +1,1 @@
+"""The typed tables that an order ranks."""

@@ -1,0 +1,1 @@
+"""Stated preferences about pages: wishes, tweaks and mutes."""

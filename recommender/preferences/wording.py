@@ -1,0 +1,66 @@
+"""Preferences about pages, in plain words."""
+
+from collections.abc import Callable
+
+from ..orders import AO, BASE, CLOSER, IO, LIKE, PREFER, SIM, Compare, Has, Node, Not, describe
+
+_LENGTHS = {"<": "under {}", "<=": "{} or less", ">": "over {}", ">=": "{} or more"}
+_AGES = {"<": "under {} old", "<=": "at most {} old", ">": "over {} old", ">=": "at least {} old"}
+_PLACES = {"site": "from {}", "source": "from {}", "language": "in {}"}
+_MORE = {"minutes": ("longer", "shorter"), "age": ("older", "newer"), "score": ("best match", "worst match")}
+LANGUAGES = {
+    "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
+    "fi": "Finnish", "fr": "French", "hi": "Hindi", "hu": "Hungarian", "it": "Italian", "ja": "Japanese",
+    "ko": "Korean", "nl": "Dutch", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian",
+    "ru": "Russian", "sv": "Swedish", "th": "Thai", "tr": "Turkish", "uk": "Ukrainian", "zh": "Chinese",
+}  # fmt: skip
+
+
+def in_words(node: Node, title_of: Callable[[str], str]) -> str:
+    def quoted(url: object) -> str:
+        return f"“{title_of(str(url))}”"
+
+    def wording(node: Node) -> str | None:
+        match node:
+            case Compare("minutes", op, int(minutes) | float(minutes)) if op in _LENGTHS:
+                return _LENGTHS[op].format(_count(minutes, "minute"))
+            case Compare("age", op, int(days) | float(days)) if op in _AGES:
+                return _AGES[op].format(_span(days))
+            case Compare(name, "==" | "in" | "!=" as op, values) if name in _PLACES:
+                listed = map(str, values if isinstance(values, tuple) else [values])
+                named = " or ".join(LANGUAGES.get(one, one) if name == "language" else one for one in listed)
+                return "not " * (op == "!=") + _PLACES[name].format(named)
+            case Not(Compare(name, "in") as choice) if name in _PLACES:
+                return f"not {wording(choice)}"
+            case Has("keywords", word):
+                return f"about “{word}”"
+            case Not(Has("keywords", word)):
+                return f"not about “{word}”"
+            case AO(BASE("minutes"), int(minutes) | float(minutes)):
+                return f"about {_count(minutes, 'minute')}"
+            case BASE(name, ()) | SIM(name, None, None, None) if name in _MORE:
+                return _MORE[name][0]
+            case IO(BASE(name, ())) if name in _MORE:
+                return _MORE[name][1]
+            case CLOSER(LIKE(one), LIKE(other)):
+                return f"more like {quoted(one)} than {quoted(other)}"
+            case LIKE(url):
+                return f"like {quoted(url)}"
+            case PREFER(better, worse):
+                return f"{quoted(better)} before {quoted(worse)}"
+            case _:
+                return None
+
+    return describe(node, wording)
+
+
+def _span(days: float) -> str:
+    if days < 1 / 24:
+        return _count(max(round(days * 24 * 60), 1), "minute")
+    if days < 2 and days != 1:
+        return _count(round(days * 24), "hour")
+    return _count(days if days == round(days, 1) else round(days), "day")
+
+
+def _count(number: float, unit: str) -> str:
+    return f"{number:,g} {unit}{'s' * (number != 1)}"

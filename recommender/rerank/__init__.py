@@ -1,0 +1,1 @@
+"""Variety: interests' shares, and one page for each story."""

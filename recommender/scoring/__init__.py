@@ -1,0 +1,1 @@
+"""Scores for pages, and the reasons behind them."""

@@ -1,0 +1,144 @@
+"""Taking results out: files, backups, the secret feed, and related pages for a site's own use."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from ...common.errors import NotFound
+from ...common.records import PUBLIC
+from ...profile.formats.entries import Vote
+from ...store import exports, import_ratings, page_queries, public_feeds
+from ..context import Context
+from ..profiles import DEFAULT, Profiles
+from ..results import Result
+from .atomic_write import replacing
+
+if TYPE_CHECKING:
+    from ..related_site import Related
+    from ..source_records import Progress
+    from ..sources import Sources
+
+
+class Exports:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def sources(self) -> bytes:
+        """The sources as OPML."""
+        from ...profile.formats.xml_files import opml
+
+        self._context.require_owner("export sources")
+        return opml((source.url, source.title) for source in self._sources().list())
+
+    def ratings(self, profile: str = DEFAULT) -> bytes:
+        """A profile's ratings as CSV, oldest first. It starts with the mark by which Excel knows UTF-8."""
+        from ...profile.formats.csv_files import ratings_csv
+
+        db = self._context.db
+        with db.read():
+            rows = import_ratings.of(db, self._profile_id(profile))
+            titles = page_queries.titles(db, [row[0] for row in rows])
+        votes = ((*titles[page], Vote(stars, bool(imported), at)) for page, stars, imported, at in rows)
+        return ratings_csv(votes).encode("utf-8-sig")
+
+    def everything(self, out: IO[bytes]) -> None:
+        """Write all that this account has, in the form that `imports.add` restores."""
+        from ...profile.formats.archive import write
+        from .archive import lines_of
+
+        with self._context.db.read():
+            for line in write(lines_of(self._context)):
+                out.write(line)
+
+    def replacing(self, path: str | os.PathLike[str], *, private: bool = True) -> AbstractContextManager[Path]:
+        """A draft file to write to, which becomes `path` only if the block ends well. Refuses the library's own."""
+        return replacing(path, self._context.store.path, 0o600 if private else 0o666)
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Copy the whole library, with every account, while it is in use. The copy is itself a library."""
+        self._context.require_owner("make a backup")
+        with self.replacing(path) as draft:
+            exports.copy_to(self._context.db, draft)
+
+    def feed_secret(self, profile: str = DEFAULT) -> str | None:
+        """The secret in `/feed/SECRET.atom`, if the profile has a feed."""
+        return public_feeds.secret_of(self._context.db, self._profile_id(profile))
+
+    def make_feed_secret(self, profile: str = DEFAULT) -> str:
+        """Give the profile's feed a new address, which ends the old one."""
+        secret = secrets.token_hex(20)
+        self._set_secret(profile, secret)
+        return secret
+
+    def revoke_feed_secret(self, profile: str = DEFAULT) -> None:
+        self._set_secret(profile, None)
+
+    def feed(self, secret: str, home: str) -> bytes:
+        """The Atom feed with this secret, whichever account's it is. `home` is the web app's address."""
+        from ...profile.formats.xml_files import atom
+        from .daily_picks import picks
+
+        if not (found := public_feeds.profile_with(self._context.db, secret)):
+            raise NotFound("There is no feed at this address")
+        account, name = found
+        context = Context(self._context.shared, account)
+        home = home.rstrip("/") + "/"
+        chosen = picks(context, Profiles(context).get(name))
+        return atom(name, chosen, secret=secret, home=home, address=f"{home}feed/{secret}.atom")
+
+    def set_public(self, source: int | str, on: bool = True) -> None:
+        """Let anyone ask for the related pages within a source, given by id or address; or stop that."""
+        self._context.require_owner("make a source's related pages public")
+        with self._context.db.write():
+            public_feeds.set_public(self._context.db, self._sources().get(source).id, on)
+
+    def public_sources(self) -> list[int]:
+        return public_feeds.public_sources(self._context.db)
+
+    def public_related(self, url: str, *, limit: int = 5) -> Result:
+        """Related pages within a public source. Any other page gets the answer that an unknown one does."""
+        from .. import lists
+
+        anyone = Context(self._context.shared, PUBLIC)
+        with suppress(NotFound):
+            page = anyone.page_id(url)
+            if source := public_feeds.public_source_of(anyone.db, page):
+                return lists.related(anyone, page, limit, None, source)
+        raise NotFound("There are no related pages for this address")
+
+    def site_related(
+        self,
+        site: str | os.PathLike[str],
+        *,
+        limit: int = 5,
+        base: str = "",
+        delay: float | None = None,
+        allow_private: bool = False,
+        on_progress: Callable[[Progress], None] | None = None,
+    ) -> Related:
+        """Each page's related pages, by its path with `base` before it. The library is not changed.
+
+        `site` is a folder of built HTML, a sitemap's file or address, or the address of a crawled source. Only a
+        sitemap's pages that the library lacks are fetched.
+        """
+        from ..related_site import Fetching, related_pages
+
+        self._context.require_owner("work out a site's related pages")
+        return related_pages(self._context, os.fspath(site), limit, base, Fetching(delay, allow_private, on_progress))
+
+    def _set_secret(self, profile: str, secret: str | None) -> None:
+        with self._context.db.write():
+            public_feeds.set_secret(self._context.db, self._profile_id(profile), secret)
+
+    def _profile_id(self, name: str) -> int:
+        return Profiles(self._context).get(name).id
+
+    def _sources(self) -> Sources:
+        from ..sources import Sources
+
+        return Sources(self._context)

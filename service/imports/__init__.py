@@ -1,0 +1,180 @@
+"""Bringing a file into the library, all or nothing, and taking it out again."""
+
+import os
+import time
+from collections.abc import Callable, Generator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any
+
+from ...common.dates import iso, moment
+from ...common.errors import BadInput, NotFound, StoreError
+from ...common.paths import expanded
+from ...profile.formats.entries import Skip, title_of
+from ...profile.formats.streams import MAX_FILE_BYTES, Meter
+from ...store import imports, lock
+from ..context import Context
+from ..profiles import DEFAULT, Profiles
+
+__all__ = ["MAX_FILE_BYTES", "Imports", "PastImport", "Report", "Undone"]
+
+_SWEEP_PAGES = 300
+_PAUSE = 0.003
+"""Seconds between two transactions of a sweep, in which a waiting writer takes its turn."""
+
+OnProgress = Callable[[int, int], None]
+"""Told how many rows, and how many of the file's bytes, have been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What became of each row. `id` is None when nothing was added, as there is then nothing to undo."""
+
+    id: int | None
+    format: str
+    added: int
+    known: int
+    skipped: list[Skip]
+
+    @property
+    def read(self) -> int:
+        return self.added + self.known + len(self.skipped)
+
+    def to_json(self) -> dict[str, Any]:
+        skipped = [{"row": skip.row, "reason": skip.reason} for skip in self.skipped]
+        counts = {"read": self.read, "added": self.added, "known": self.known}
+        return {"format": self.format, **counts, "skipped": skipped, "id": self.id}
+
+
+@dataclass(frozen=True, slots=True)
+class PastImport:
+    id: int
+    name: str
+    format: str
+    imported_at: datetime
+    added: int
+    known: int
+    skipped: int
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in self.__slots__}
+        return fields | {"imported_at": iso(self.imported_at)}
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """How many of each were taken back."""
+
+    pages: int
+    ratings: int
+    sources: int
+
+
+class Imports:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def add(
+        self,
+        file: str | os.PathLike[str] | IO[bytes],
+        *,
+        profile: str = DEFAULT,
+        name: str | None = None,
+        trust_private: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Report:
+        """Store what a file lists, and fetch nothing. `name` is what the history calls it.
+
+        A source in the file keeps its leave to reach private addresses only with `trust_private`.
+        """
+        from ...profile.formats.detect import read
+        from .commit import publish
+        from .stage import Staging
+
+        context, db = self._context, self._context.db
+        Profiles(context).get(profile)
+        name = title_of(name or ("upload" if not isinstance(file, str | os.PathLike) else Path(file).name))
+        with _opened(file) as stream, imports.wide_cache(db):
+            meter = Meter(stream)
+            contents = read(meter)
+            with self._begun(name, contents.format) as import_id:
+                staging = Staging(context, import_id, is_export=contents.format == "likelier")
+                staging.take(contents.entries, lambda rows: on_progress(rows, meter.count) if on_progress else None)
+                with db.write():
+                    tally = publish(context, staging, profile, contents.format, trust_private)
+                    if tally.added:
+                        imports.finish(db, import_id, tally.added, tally.known, len(tally.skipped))
+        if tally.added:
+            self._index()
+        skipped = sorted(tally.skipped, key=lambda skip: skip.row)
+        return Report(import_id if tally.added else None, contents.format, tally.added, tally.known, skipped)
+
+    def history(self) -> list[PastImport]:
+        """This account's imports that can be undone, the latest first."""
+        rows = imports.history(self._context.db, self._context.account)
+        return [PastImport(number, name, kind, moment(at), *counts) for number, name, kind, at, *counts in rows]
+
+    def undo(self, import_id: int) -> Undone:
+        """Remove what an import added, except what someone has since rated by hand or saved."""
+        from .commit import withdraw
+
+        with self._context.db.write():
+            if import_id not in {past.id for past in self.history()}:
+                raise NotFound(f"There is no import {import_id} to undo; list them with: likelier imports")
+            undone = Undone(*withdraw(self._context, import_id))
+        self._sweep(import_id)
+        self._index()
+        return undone
+
+    def tidy(self) -> None:
+        """Free the room taken by imports that were killed. Their pages were never visible."""
+        for import_id in imports.abandoned(self._context.store):
+            self._sweep(import_id)
+
+    @contextmanager
+    def _begun(self, name: str, format: str) -> Generator[int]:
+        """A new import's id. Whatever is stored under it goes again, unless the import is finished."""
+        context, db = self._context, self._context.db
+        self.tidy()
+        with lock.importing(context.store):
+            with db.write(durable=False):
+                import_id = imports.begin(db, context.account, name, format, context.now())
+            try:
+                yield import_id
+            except Exception as error:
+                self._sweep(import_id)
+                if isinstance(error, OSError):
+                    cause = error.strerror or error
+                    raise StoreError(f"A file could not be read or written ({cause}); nothing was imported") from error
+                raise
+            self._sweep(import_id)
+
+    def _sweep(self, import_id: int) -> None:
+        db = self._context.db
+        # On a full disk even this can fail. The pages stay hidden, and `tidy` comes back to them.
+        with suppress(StoreError):
+            while True:
+                with db.write(durable=False):
+                    if not imports.sweep_some(db, import_id, _SWEEP_PAGES):
+                        return
+                time.sleep(_PAUSE)
+
+    def _index(self) -> None:
+        # The import has happened, and the index catches up by itself, so a failure here is not the import's.
+        with suppress(StoreError, OSError):
+            self._context.index_new_pages()
+
+
+@contextmanager
+def _opened(file: str | os.PathLike[str] | IO[bytes]) -> Generator[IO[bytes]]:
+    if not isinstance(file, str | os.PathLike):
+        yield file
+        return
+    try:
+        stream = expanded(file).open("rb")
+    except OSError as error:
+        raise BadInput(f"Cannot read {file}: {error.strerror}") from error
+    with stream:
+        yield stream

@@ -1,0 +1,134 @@
+"""Finding a site's pages, in a folder of built HTML or in its sitemap."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from ...common.addresses import key_of, parse
+from ...common.csv_reader import decode
+from ...common.errors import BadInput, TooLarge
+from ...common.records import NewPage
+from ...content.html import Document, read_html
+from ...content.text import describe_all
+from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES, fetch, too_large
+from ...crawler.jobs import Body, Catalogue, Job, Outcome
+from ...crawler.parse.response import analyse
+from ...crawler.urls import safety
+from ...store.crawl_records import Visit
+from ..imports.extraction import in_order
+
+MAX_PAGES = 200_000
+MAX_SITEMAPS = 1000
+MAX_REDIRECTS = 10
+
+NOT_AN_ARTICLE = "It is a list of links, or has no text of its own"
+
+_FILES_AT_ONCE = 50
+_NO_SITE = "https://site.invalid/"
+_VISIT = Visit._make([None] * len(Visit._fields))._replace(role="sitemap")
+
+
+def in_folder(folder: Path, left_out: dict[str, str]) -> Iterator[list[NewPage]]:
+    """Batches of pages, at the paths that a web server would give them."""
+    names = sorted(
+        file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.suffix.lower() in (".html", ".htm")
+    )
+    _check_count(len(names))
+    groups = (names[start : start + _FILES_AT_ONCE] for start in range(0, len(names), _FILES_AT_ONCE))
+    for group, outcomes in in_order(_read_files, ((group, (folder, group)) for group in groups)):
+        left_out.update({name: why for name, why in zip(group, outcomes, strict=True) if isinstance(why, str)})
+        yield [page for page in outcomes if isinstance(page, NewPage)]
+
+
+def _read_files(job: tuple[Path, list[str]]) -> list[NewPage | str]:
+    folder, names = job
+    outcomes: dict[str, NewPage | str] = {}
+    read: dict[str, tuple[str, Document]] = {}
+    for name in names:
+        try:
+            read[name] = _read_file(folder / name, name)
+        except (BadInput, OSError) as error:
+            outcomes[name] = getattr(error, "strerror", None) or str(error)
+    described = describe_all([(page.title, page.text, page.language) for _, page in read.values()])
+    for (name, (url, page)), features in zip(read.items(), described, strict=True):
+        outcomes[name] = NewPage(url, key_of(url), page.title, page.text, features)
+    return [outcomes[name] for name in names]
+
+
+def _read_file(file: Path, name: str) -> tuple[str, Document]:
+    if file.name == "404.html" or not file.is_file():
+        raise BadInput("It is not one of the site's pages")
+    if file.stat().st_size > MAX_PAGE_BYTES:
+        raise TooLarge(too_large(MAX_PAGE_BYTES).reason)
+    path = name.removesuffix(file.name) if file.stem == "index" else name
+    url = _NO_SITE + quote(path, safe="/!$&'()*+,;=:@", errors="surrogateescape")
+    page = read_html(decode(file.read_bytes()), url, links=False)
+    if page.noindex or (page.refresh and page.refresh != url):
+        raise BadInput("It redirects, or asks not to be indexed")
+    if page.kind != "article":
+        raise BadInput(NOT_AN_ARTICLE)
+    return url, page
+
+
+def in_sitemap_file(file: Path, allow_private: bool) -> list[str]:
+    with file.open("rb") as stream:
+        data = stream.read(MAX_CATALOGUE_BYTES + 1)
+    if len(data) > MAX_CATALOGUE_BYTES:
+        raise TooLarge(f"{file}: {too_large(MAX_CATALOGUE_BYTES).reason}")
+    catalogue = _catalogue(str(file), Job(_VISIT, _NO_SITE), Outcome(), Body(data, "", ""))
+    return _listed(catalogue, _main_host(catalogue) if allow_private else None)
+
+
+def in_sitemap(address: str, allow_private: bool) -> list[str]:
+    private_host = parse(address).host if allow_private else None
+    return _listed(_fetched(address, private_host), private_host)
+
+
+def _listed(first: Catalogue, private_host: str | None) -> list[str]:
+    """The addresses on the site's own host, through any indexes of sitemaps."""
+    entries, waiting, seen = [], [first], set()
+    while waiting:
+        catalogue = waiting.pop()
+        if catalogue.kind != "index":
+            entries += catalogue.entries
+            _check_count(len(entries))
+            continue
+        children = [entry.url for entry in catalogue.entries if entry.url not in seen]
+        seen.update(children)
+        if len(seen) > MAX_SITEMAPS:
+            raise TooLarge(f"A site may have at most {MAX_SITEMAPS:,} sitemaps")
+        for child in children:
+            waiting.append(_fetched(child, private_host))
+            _check_count(sum(len(one.entries) for one in waiting))
+    host = _main_host(Catalogue("sitemap", entries))
+    return [entry.url for entry in entries if parse(entry.url).host == host]
+
+
+def _main_host(catalogue: Catalogue) -> str:
+    hosts = Counter(parse(entry.url).host for entry in catalogue.entries)
+    if not hosts or max(hosts, key=hosts.__getitem__) == parse(_NO_SITE).host:
+        raise BadInput("The sitemap lists no full addresses; give the folder of built HTML instead")
+    return max(hosts, key=hosts.__getitem__)
+
+
+def _fetched(address: str, private_host: str | None) -> Catalogue:
+    for _ in range(MAX_REDIRECTS + 1):
+        job = Job(_VISIT, address, allow_private=parse(address).host == private_host)
+        outcome, body = fetch(job)
+        if not outcome.redirect:
+            return _catalogue(safety.masked(address), job, outcome, body)
+        address = outcome.redirect
+    raise BadInput(f"{safety.masked(address)} redirects too many times")
+
+
+def _catalogue(name: str, job: Job, outcome: Outcome, body: Body | None) -> Catalogue:
+    [outcome] = analyse([(job, outcome, body)])
+    if not outcome.catalogue:
+        raise BadInput(f"Cannot read {name}. {outcome.problem.reason if outcome.problem else 'It is not a sitemap'}")
+    return outcome.catalogue
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_PAGES:
+        raise TooLarge(f"A site may have at most {MAX_PAGES:,} pages")
