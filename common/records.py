@@ -20,7 +20,7 @@ LIKE = 4
 DISLIKE = 2
 """The highest rating that is a dislike."""
 
-Kind = Literal["article", "listing", "blocked", "shell", "bookmark", "title"]
+PageKind = Literal["article", "listing", "blocked", "shell", "bookmark", "title"]
 """Only an article is recommended. A `bookmark` waits for its text; a `title` is one whose text is not to be had."""
 
 
@@ -41,7 +41,7 @@ class NewPage(NamedTuple):
     text: str
     features: Features
     published: int | None = None
-    kind: Kind = "article"
+    kind: PageKind = "article"
     source_id: int | None = None
     holder: int = PUBLIC
     predetermined: Predetermined = Predetermined.NO
@@ -90,7 +90,7 @@ class Settings:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class UserState:
     """What a profile has said about one page."""
 
     stars: int | None = None

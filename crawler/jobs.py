@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from ..common.features import Features
-from ..common.records import Kind
-from ..store.crawl_records import Visit
+from ..common.records import PageKind
+from ..store.crawl_records import FrontierRow
 
 Cause = Literal["gone", "noindex", "blocked", "private", "unusable", "failed", "unreachable", "busy"]
 
@@ -30,7 +30,7 @@ KNOWN = Problem("unusable", "Another source has fetched it")
 NO_PAGE = Problem("unusable", "It has no page to itself")
 
 
-class Entry(NamedTuple):
+class FeedEntry(NamedTuple):
     """An item of a feed or sitemap. One that is not `whole` has no page to itself, so its text is the feed's."""
 
     url: str
@@ -49,22 +49,22 @@ class Entry(NamedTuple):
         return cls(*json.loads(text))
 
 
-class Catalogue(NamedTuple):
+class UrlList(NamedTuple):
     """A feed, a sitemap, or an index of sitemaps."""
 
     kind: Literal["feed", "sitemap", "index"]
-    entries: list[Entry]
+    entries: list[FeedEntry]
     title: str = ""
 
 
-class Reading(NamedTuple):
+class ExtractedPage(NamedTuple):
     """A page that is ready to store."""
 
     title: str
     text: str
     features: Features
     published: int | None
-    kind: Kind
+    kind: PageKind
     from_feed: bool = False
 
 
@@ -72,7 +72,7 @@ class Reading(NamedTuple):
 class Job:
     """One request. A redirect comes back to the coordinator, so every hop meets robots.txt and its host's delay."""
 
-    visit: Visit
+    visit: FrontierRow
     url: str
     hops: int = 0
     permanent: bool = True
@@ -94,7 +94,7 @@ class Job:
 
 
 @dataclass(slots=True)
-class Outcome:
+class FetchOutcome:
     """What came of a job. With no problem, redirect, reading or catalogue, the page had not changed."""
 
     problem: Problem | None = None
@@ -107,8 +107,8 @@ class Outcome:
     modified: str | None = None
     digest: int | None = None
     robots: str = ""
-    reading: Reading | None = None
-    catalogue: Catalogue | None = None
+    reading: ExtractedPage | None = None
+    catalogue: UrlList | None = None
     title: str = ""
     links: tuple[str, ...] = ()
     feeds: tuple[str, ...] = ()
@@ -121,4 +121,4 @@ class Body(NamedTuple):
     robots_tag: str
 
 
-Fetched = tuple[Job, Outcome, Body | None]
+Fetched = tuple[Job, FetchOutcome, Body | None]

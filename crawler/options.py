@@ -1,7 +1,7 @@
 """What a source's options mean, and their defaults and bounds."""
 
 from ..common.errors import BadInput
-from ..store.crawl_records import Lead, Role, SourceRow
+from ..store.crawl_records import NewUrl, Role, SourceRow
 from .urls.parsed import parse
 
 DEFAULT_DELAY, MAX_DELAY = 1.0, 3600
@@ -35,6 +35,6 @@ def page_limit(source: SourceRow) -> int:
     return source.max_pages or (DEFAULT_LISTED_PAGES if source.kind in ("feed", "sitemap") else DEFAULT_SITE_PAGES)
 
 
-def own_lead(address: str, role: Role, key: str) -> Lead:
+def own_lead(address: str, role: Role, key: str) -> NewUrl:
     """The frontier's row for a source's own address, or a bookmark's."""
-    return Lead(key, address, parse(address).host, role, 0, RANKS[role])
+    return NewUrl(key, address, parse(address).host, role, 0, RANKS[role])

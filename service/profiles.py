@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..common.dates import moment
 from ..common.errors import BadInput, NotFound
-from ..common.records import Page, Settings, Standing
+from ..common.records import Page, Settings, UserState
 from ..profile.ratings import LIKES_NEEDED, check_stars, likes_in
 from ..profile.validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from ..store import page_queries, predetermined, profiles, ratings
@@ -87,9 +87,9 @@ class Profile:
         db = self._context.db
         return list(page_queries.by_id(db, ratings.marked(db, self.id, mark, limit, offset)).values())
 
-    def standings(self, pages: Iterable[Page]) -> dict[int, Standing]:
+    def user_states(self, pages: Iterable[Page]) -> dict[int, UserState]:
         """The rating and marks of each page, by its id."""
-        return ratings.standings(self._context.db, self.id, [page.id for page in pages])
+        return ratings.user_states(self._context.db, self.id, [page.id for page in pages])
 
     def mutes(self) -> list[tuple[str, str]]:
         """Pairs of `word` or `site`, and what is muted."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 Role = Literal["root", "feed", "sitemap", "entry", "page", "bookmark"]
 """Why an address is fetched. The `root` is the source's own address, and a `page` was found by a link or a sitemap."""
 
-Tie = Literal["copy", "feed"]
+Provenance = Literal["copy", "feed"]
 """The address is a copy of another's page, or its page has only the feed's text."""
 
 SourceKind = Literal["feed", "sitemap", "site", "page"]
@@ -37,7 +37,7 @@ class SourceRow:
     fresh: bool
 
 
-class Visit(NamedTuple):
+class FrontierRow(NamedTuple):
     id: int
     source_id: int | None
     bookmark: int | None
@@ -54,7 +54,7 @@ class Visit(NamedTuple):
     modified: str | None
     digest: int | None
     page_id: int | None
-    standing: Tie | None
+    standing: Provenance | None
     guid: str | None
     stamp: int | None
     entry: str | None
@@ -70,7 +70,7 @@ class Visit(NamedTuple):
         return self.is_unread and self.role != "sitemap"
 
 
-class Lead(NamedTuple):
+class NewUrl(NamedTuple):
     """An address on its way into the frontier."""
 
     key: str

@@ -2,25 +2,25 @@
 
 from typing import NamedTuple
 
-from ..common.records import Kind
+from ..common.records import PageKind
 from . import pages
 from .database import Database
 
 
-class Held(NamedTuple):
+class StoredPage(NamedTuple):
     id: int
     url: str
     title: str
     text: str
-    kind: Kind
+    kind: PageKind
     published: int | None
     holder: int
 
 
-def held(db: Database, page_id: int | None) -> Held | None:
+def held(db: Database, page_id: int | None) -> StoredPage | None:
     sql = "SELECT id, url, title, text, kind, published, holder FROM pages JOIN texts ON page_id = id WHERE id = ?"
     row = page_id and db.row(sql, [page_id])
-    return Held._make(row) if row else None
+    return StoredPage._make(row) if row else None
 
 
 def key_of(db: Database, page_id: int) -> str:

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .crawl_records import Lead, Visit
+from .crawl_records import FrontierRow, NewUrl
 from .database import Database
 from .sources import CLOCK_SLACK
 
-_SELECT = f"SELECT {', '.join(Visit._fields)} FROM visits"
+_SELECT = f"SELECT {', '.join(FrontierRow._fields)} FROM visits"
 _INSERT = (
-    f"INSERT OR IGNORE INTO visits (source_id, bookmark, due_at, {', '.join(Lead._fields)}) "
-    f"VALUES (?, ?, 0{', ?' * len(Lead._fields)})"
+    f"INSERT OR IGNORE INTO visits (source_id, bookmark, due_at, {', '.join(NewUrl._fields)}) "
+    f"VALUES (?, ?, 0{', ?' * len(NewUrl._fields)})"
 )
 _PRUNED = 2  # As `skipped`, where 1 stands for the page limit.
 _ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
@@ -22,12 +22,12 @@ _RIPE = f"due_at > 0 AND (due_at <= :now OR coalesce(deferred_at, tried_at) > :n
 _REQUEUE = f"due_at = iif(hold_until > :now AND tried_at <= :now + {CLOCK_SLACK}, hold_until, 0)"
 
 
-def add(db: Database, source_id: int, leads: Sequence[Lead]) -> int:
+def add(db: Database, source_id: int, leads: Sequence[NewUrl]) -> int:
     """Add the addresses that the source does not know yet, and say how many that was."""
     return db.conn.executemany(_INSERT, [(source_id, None, *lead) for lead in leads]).rowcount
 
 
-def add_bookmark(db: Database, page_id: int, lead: Lead) -> None:
+def add_bookmark(db: Database, page_id: int, lead: NewUrl) -> None:
     if db.value("SELECT 1 FROM pages WHERE id = ? AND holder > 0", [page_id]):
         db.conn.execute(_INSERT, (None, page_id, *lead))
 
@@ -40,7 +40,7 @@ def unqueued_bookmark_count(db: Database) -> int:
     return db.value(f"SELECT count(*) {_UNQUEUED}")
 
 
-def shorten(db: Database, source_id: int, leads: Iterable[Lead]) -> None:
+def shorten(db: Database, source_id: int, leads: Iterable[NewUrl]) -> None:
     """Give addresses that still wait the better place of a shorter route."""
     db.execute_many(
         """UPDATE visits SET depth = min(depth, ?1), rank = min(rank, ?2)
@@ -49,7 +49,7 @@ def shorten(db: Database, source_id: int, leads: Iterable[Lead]) -> None:
     )
 
 
-def reopen(db: Database, source_id: int, leads: Iterable[Lead], depth_limit: int) -> None:
+def reopen(db: Database, source_id: int, leads: Iterable[NewUrl], depth_limit: int) -> None:
     """Read pages again that have turned out to be nearer, if the depth limit may have cut off what they lead to."""
     nearer = "SELECT id FROM visits WHERE source_id = ? AND key = ? AND depth > ? AND role = 'page' AND digest NOT NULL"
     found = [(lead, row) for lead in leads if (row := db.value(nearer, [source_id, lead.key, lead.depth]))]
@@ -59,7 +59,7 @@ def reopen(db: Database, source_id: int, leads: Iterable[Lead], depth_limit: int
             update(db, row, depth=lead.depth, rank=lead.rank, due_at=0, etag=None, modified=None, digest=0)
 
 
-def restate(db: Database, visit_id: int, lead: Lead, *, again: bool) -> None:
+def restate(db: Database, visit_id: int, lead: NewUrl, *, again: bool) -> None:
     """Note what a feed or sitemap now says of a known address, and perhaps read it again unless it was left out."""
     update(db, visit_id, role=lead.role, guid=lead.guid, stamp=lead.stamp)
     if again:
@@ -70,27 +70,29 @@ def restate(db: Database, visit_id: int, lead: Lead, *, again: bool) -> None:
         )
 
 
-def get(db: Database, visit_id: int) -> Visit | None:
+def get(db: Database, visit_id: int) -> FrontierRow | None:
     return _one(db, "id = ?", [visit_id])
 
 
-def by_key(db: Database, source_id: int, key: str) -> Visit | None:
+def by_key(db: Database, source_id: int, key: str) -> FrontierRow | None:
     return _one(db, "source_id = ? AND key = ?", [source_id, key])
 
 
-def by_guid(db: Database, source_id: int, guid: str) -> Visit | None:
+def by_guid(db: Database, source_id: int, guid: str) -> FrontierRow | None:
     """The latest entry with this GUID that gave a page."""
     return _one(db, "source_id = ? AND guid = ? AND page_id IS NOT NULL ORDER BY id DESC", [source_id, guid])
 
 
-def of_page(db: Database, page_id: int) -> list[Visit]:
+def of_page(db: Database, page_id: int) -> list[FrontierRow]:
     """The addresses that gave this page when they were last fetched."""
-    return list(map(Visit._make, db.rows(f"{_SELECT} WHERE page_id = ? AND problem IS NULL ORDER BY id", [page_id])))
+    return list(
+        map(FrontierRow._make, db.rows(f"{_SELECT} WHERE page_id = ? AND problem IS NULL ORDER BY id", [page_id]))
+    )
 
 
-def _one(db: Database, where: str, parameters: Sequence[Any]) -> Visit | None:
+def _one(db: Database, where: str, parameters: Sequence[Any]) -> FrontierRow | None:
     row = db.row(f"{_SELECT} WHERE {where} LIMIT 1", parameters)
-    return row and Visit._make(row)
+    return row and FrontierRow._make(row)
 
 
 def update(db: Database, visit_id: int, **values: Any) -> None:
@@ -107,10 +109,10 @@ def ready_hosts(db: Database) -> list[tuple[str, int]]:
     return db.rows(f"SELECT host, min(rank) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY host")
 
 
-def ready(db: Database, host: str, limit: int, but: Iterable[int]) -> list[Visit]:
+def ready(db: Database, host: str, limit: int, but: Iterable[int]) -> list[FrontierRow]:
     sql = f"""{_SELECT} WHERE due_at = 0 AND host = ? AND {_ACTIVE} AND id NOT IN (SELECT value FROM json_each(?))
               ORDER BY rank, id LIMIT ?"""
-    return list(map(Visit._make, db.rows(sql, [host, json.dumps(list(but)), limit])))
+    return list(map(FrontierRow._make, db.rows(sql, [host, json.dumps(list(but)), limit])))
 
 
 def ready_counts(db: Database) -> dict[int | None, int]:
@@ -124,12 +126,12 @@ def waiting(db: Database) -> dict[int | None, tuple[int, int]]:
     return {source: (count, first) for source, count, first in db.rows(sql)}
 
 
-def ripe_sources(db: Database, now: int) -> list[int | None]:
+def sources_due_to_retry(db: Database, now: int) -> list[int | None]:
     """The sources with an address whose time has come."""
     return db.column(f"SELECT DISTINCT +source_id FROM visits WHERE {_RIPE} AND {_ACTIVE}", {"now": now})
 
 
-def ripen(db: Database, now: int) -> None:
+def promote_due(db: Database, now: int) -> None:
     db.execute(f"UPDATE visits SET due_at = 0 WHERE {_RIPE}", {"now": now})
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Literal
 
-from ..common.records import Standing
+from ..common.records import UserState
 from .database import Database
 
 Mark = Literal["saved", "hidden"]
@@ -56,11 +56,11 @@ def marked(db: Database, profile: int, mark: Mark, limit: int = -1, offset: int 
     )
 
 
-def standings(db: Database, profile: int, pages: Iterable[int]) -> dict[int, Standing]:
+def user_states(db: Database, profile: int, pages: Iterable[int]) -> dict[int, UserState]:
     has_mark = "EXISTS (SELECT 1 FROM marks WHERE profile_id = :profile AND mark = '{}' AND page_id = value)"
     rows = db.rows(
         f"""SELECT value, stars, {has_mark.format("saved")}, {has_mark.format("hidden")}, imported
             FROM json_each(:pages) LEFT JOIN ratings ON profile_id = :profile AND page_id = value""",
         {"profile": profile, "pages": json.dumps(list(pages))},
     )
-    return {page: Standing(stars, *map(bool, flags)) for page, stars, *flags in rows}
+    return {page: UserState(stars, *map(bool, flags)) for page, stars, *flags in rows}

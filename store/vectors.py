@@ -35,7 +35,7 @@ def nth_seq(db: Database, after_seq: int, n: int) -> int | None:
 
 
 def between(db: Database, after_seq: int, last_seq: int) -> list[Any]:
-    """A record for each page changed in the range, in the order of the fields of the index's `Rows`."""
+    """A record for each page changed in the range, in the order of the fields of the index's `Block`."""
     return db.rows(
         """SELECT seq, coalesce(published, first_seen), id, vectors.site, vectors.language, coalesce(source_id, 0),
                   holder, minutes, length, kind = 'article', stems, stem_counts, terms, counts, embedding, sketch

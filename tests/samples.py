@@ -8,7 +8,7 @@ import time
 
 from likelier.common.addresses import key_of
 from likelier.common.records import NewPage
-from likelier.content.text import describe
+from likelier.content.text import extract_features
 from likelier.store import pages
 
 TOPICS = {
@@ -48,7 +48,7 @@ def topic_of(url):
 def store_pages(library, records):
     """Store `{url, title, text}` records directly. Other keys are fields of `NewPage`."""
     new = [
-        NewPage(key=key_of(record["url"]), features=describe(record["title"], record["text"]), **record)
+        NewPage(key=key_of(record["url"]), features=extract_features(record["title"], record["text"]), **record)
         for record in records
     ]
     db = library._context.db

@@ -8,7 +8,7 @@ from .blocks import Outline, render
 from .links import Resolver, declared_links, page_links
 from .main_text import find_content
 from .metadata import Metadata
-from .page_kind import Kind, kind_of
+from .page_kind import PageKind, kind_of
 from .parse_limits import parse
 from .title import page_title
 
@@ -21,7 +21,7 @@ class Document:
     text: str  # the main text, with a blank line between paragraphs
     language: str | None = None  # as declared
     published: int | None = None  # in epoch seconds, as declared: it may lie in the future
-    kind: Kind = "article"
+    kind: PageKind = "article"
     canonical: str | None = None
     refresh: str | None = None  # where a meta refresh leads
     links: tuple[str, ...] = ()  # those of the main text first; none that is marked nofollow

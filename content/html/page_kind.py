@@ -11,7 +11,7 @@ from .index_pages import is_listing, is_named_as_listing
 from .interstitials import is_wall
 from .main_text import Content
 
-Kind = Literal["article", "listing", "blocked", "shell"]
+PageKind = Literal["article", "listing", "blocked", "shell"]
 
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|turn on|activate|requires?|needs?|without) javascript"
@@ -22,7 +22,7 @@ _NEEDS_SCRIPTS = re.compile(
 )
 
 
-def kind_of(tree: LexborHTMLParser, content: Content, shown: list[Block], title: str, url: str) -> Kind:
+def kind_of(tree: LexborHTMLParser, content: Content, shown: list[Block], title: str, url: str) -> PageKind:
     """Judge a page. `shown` is its main text or, where there is none, whatever text it has."""
     # A wall's own words are furniture anywhere else, so they may be missing from the main text.
     spoken = shown if any(map(_says_something, shown)) else content.region or shown

@@ -19,11 +19,11 @@ Text = tuple[str, str, str | None]
 """A title, a text, and the language that the page declared, which is only a hint."""
 
 
-def describe(title: str, text: str, language: str | None = None) -> Features:
-    return describe_all([(title, text, language)])[0]
+def extract_features(title: str, text: str, language: str | None = None) -> Features:
+    return extract_all([(title, text, language)])[0]
 
 
-def describe_all(pages: Sequence[Text]) -> list[Features]:
+def extract_all(pages: Sequence[Text]) -> list[Features]:
     """The same as one page at a time, but several times as quick on short ones. Safe to call from any thread."""
     described: list[Features] = []
     for start in range(0, len(pages), _PAGES_AT_ONCE):
@@ -58,4 +58,4 @@ def _sketch_of(vocabulary: Vocabulary, read: bytes) -> bytes:
 
 def warm_up() -> None:
     """Load what an English page needs, so that the first one is as quick as the rest."""
-    describe("Warming up", "")
+    extract_features("Warming up", "")

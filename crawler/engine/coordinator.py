@@ -12,7 +12,7 @@ from ..record import source_refresh
 from ..record.outcomes import Recorder, next_hop
 from ..urls.parsed import parse
 from .dispatch import Dispatcher
-from .permissions import Followed
+from .permissions import SourcePermissions
 from .runners import Runner
 
 TRANSACTION_SECONDS, GAP_SECONDS = 0.02, 0.002
@@ -25,7 +25,7 @@ _BOOKMARKS_AT_ONCE = 5000
 class Crawl:
     def __init__(self, db: Database, runner: Runner) -> None:
         self._db, self._runner = db, runner
-        self._followed = Followed(db)
+        self._followed = SourcePermissions(db)
         self._dispatcher = Dispatcher(db, self._followed, runner)
         self._recorder = Recorder(db)
         self._committed_at = 0.0
@@ -61,14 +61,14 @@ class Crawl:
     def _poll(self) -> None:
         db, now = self._db, _now()
         self._runner.check()
-        if sources.due(db, now) or frontier.ripe_sources(db, now) or frontier.unqueued_bookmarks(db, 1):
+        if sources.due(db, now) or frontier.sources_due_to_retry(db, now) or frontier.unqueued_bookmarks(db, 1):
             self._write(self._begin_checks(now), until_done=True)
         self._followed.refresh()
         self._dispatcher.look_for_work()
 
     def _begin_checks(self, now: int) -> Iterator[bool]:
         db = self._db
-        frontier.ripen(db, now)
+        frontier.promote_due(db, now)
         for due in sources.due(db, now):
             if source := sources.get(db, due.id):
                 if source.forced or source.error:

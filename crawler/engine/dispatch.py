@@ -11,15 +11,15 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from ...store import duplicates, frontier, hosts, pages
-from ...store.crawl_records import Visit
+from ...store.crawl_records import FrontierRow
 from ...store.database import Database
 from .. import options
 from ..fetch.robots import Rules
-from ..jobs import KNOWN, Job, Outcome, Problem
+from ..jobs import KNOWN, FetchOutcome, Job, Problem
 from ..urls.parsed import parse
-from .host_queue import Turns
+from .host_queue import HostQueue
 from .host_state import Host
-from .permissions import Followed
+from .permissions import SourcePermissions
 from .runners import Runner
 
 BATCH = 16
@@ -37,20 +37,20 @@ _CRASHED = Problem("failed", "The worker that read it crashed")
 class _Task(NamedTuple):
     host: Host
     jobs: list[Job]
-    future: Future[list[Outcome]]
+    future: Future[list[FetchOutcome]]
 
 
 class Dispatcher:
-    def __init__(self, db: Database, followed: Followed, runner: Runner) -> None:
+    def __init__(self, db: Database, followed: SourcePermissions, runner: Runner) -> None:
         self._db, self._followed, self._runner = db, followed, runner
         self._hosts: dict[str, Host] = {}
-        self._turns = Turns()
+        self._turns = HostQueue()
         self._landed: SimpleQueue[_Task] = SimpleQueue()
         self._tasks = 0
         self._new_pages: Counter[int | None] = Counter()
         self.unsaved: set[Host] = set()
         self._new_robots: dict[str, str] = {}
-        self.results: deque[tuple[Job, Outcome]] = deque()
+        self.results: deque[tuple[Job, FetchOutcome]] = deque()
         """What waits to be recorded. Each stays claimed until `release` or `resume` is called for it."""
 
     @property
@@ -118,7 +118,9 @@ class Dispatcher:
         if jobs and host.hops:
             self._turns.wake(host.name)
         needs_text = [job.problem is not KNOWN and job.wants_feed_text(job.problem) for job in jobs]
-        self.results += [(job, Outcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs]
+        self.results += [
+            (job, FetchOutcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs
+        ]
         if described := list(itertools.compress(jobs, needs_text)):
             self._submit(host, described, quick=False)
 
@@ -136,7 +138,7 @@ class Dispatcher:
             if not any(_goes_first(other, visit) for other in host.claimed.values()):
                 yield Job(visit, visit.url, problem=KNOWN if self._is_known(visit) else None)
 
-    def _is_known(self, visit: Visit) -> bool:
+    def _is_known(self, visit: FrontierRow) -> bool:
         """Whether a feed's new entry is a page that the library has in full already."""
         source = self._followed.source_of(visit)
         if visit.role != "entry" or visit.tried_at is not None or not source or source.kind != "feed":
@@ -231,7 +233,7 @@ class Dispatcher:
             self.resume(job)
         return None
 
-    def _land_robots(self, host: Host, job: Job, outcome: Outcome) -> None:
+    def _land_robots(self, host: Host, job: Job, outcome: FetchOutcome) -> None:
         host.reading_robots = False
         origin = parse(job.url).origin
         if outcome.problem and outcome.problem.cause == "private":
@@ -248,12 +250,12 @@ class Dispatcher:
         host, jobs, _ = task
         host.answered_at = time.monotonic()
         if jobs[0].for_robots:
-            return self._land_robots(host, jobs[0], Outcome(_CRASHED))
+            return self._land_robots(host, jobs[0], FetchOutcome(_CRASHED))
         for job in jobs:
             if job.crashes < MAX_CRASHES:
                 self.resume(replace(job, crashes=job.crashes + 1))
             elif job.problem:
-                self.results.append((job, Outcome(_CRASHED)))
+                self.results.append((job, FetchOutcome(_CRASHED)))
             else:
                 self.resume(replace(job, problem=_CRASHED))
         return None
@@ -266,7 +268,7 @@ class Dispatcher:
             self.unsaved.pop().save()
 
 
-def _goes_first(other: Visit, visit: Visit) -> bool:
+def _goes_first(other: FrontierRow, visit: FrontierRow) -> bool:
     """Whether a claimed row must be recorded before this one starts.
 
     It may be the same page, tell us that this one is a feed's entry, be a shorter route to it, or lead to likelier

@@ -6,7 +6,7 @@ import math
 import time
 
 
-class Turns:
+class HostQueue:
     """Sources go before bookmarks, and then hosts in the order first seen, so that those begun are finished first."""
 
     def __init__(self) -> None:

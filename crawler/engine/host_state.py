@@ -6,11 +6,11 @@ import time
 from collections import deque
 
 from ...store import hosts
-from ...store.crawl_records import Visit
+from ...store.crawl_records import FrontierRow
 from ...store.database import Database
 from ...store.sources import CLOCK_SLACK
 from ..fetch.robots import ROBOTS_LIFE, Rules
-from ..jobs import Job, Outcome, Problem
+from ..jobs import FetchOutcome, Job, Problem
 from ..schedule import FIRST_RETRY, HOUR, MINUTE
 
 MAX_SLOWDOWN = 6
@@ -27,7 +27,7 @@ QUICK, SLOW = 0.005, 0.05
 class Host:
     def __init__(self, db: Database, name: str) -> None:
         self._db, self.name = db, name
-        self.claimed: dict[int, Visit] = {}
+        self.claimed: dict[int, FrontierRow] = {}
         """This host's rows of the frontier that are being dealt with, wherever they have been redirected."""
 
         self.hops: deque[Job] = deque()
@@ -90,7 +90,7 @@ class Host:
             return self._robots[origin][0]
         return None
 
-    def learn_robots(self, origin: str, outcome: Outcome) -> None:
+    def learn_robots(self, origin: str, outcome: FetchOutcome) -> None:
         if not (problem := outcome.problem):
             self._robots[origin] = Rules(outcome.robots), time.monotonic() + ROBOTS_LIFE
             return
@@ -102,7 +102,7 @@ class Host:
         self._robots.clear()
         self._down, self._misses = None, 0
 
-    def learn(self, outcome: Outcome) -> None:
+    def learn(self, outcome: FetchOutcome) -> None:
         """Take note of how a request went."""
         now, problem = time.monotonic(), outcome.problem
         if problem and problem.cause == "private":

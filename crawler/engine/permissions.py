@@ -6,17 +6,17 @@ from urllib.parse import unquote_to_bytes
 
 from ...common.records import OWNER
 from ...store import duplicates, sources
-from ...store.crawl_records import SourceRow, Visit
+from ...store.crawl_records import FrontierRow, SourceRow
 from ...store.database import Database
 from .. import options
-from ..jobs import NO_PAGE, Entry, Job, Problem
+from ..jobs import NO_PAGE, FeedEntry, Job, Problem
 from ..urls import safety, scope
 from ..urls.parsed import Address, parse
 
 _SENSITIVE = Problem("blocked", "It is blocked: it is, or leads to, a log-in, one-time or other private link")
 
 
-class Followed:
+class SourcePermissions:
     def __init__(self, db: Database) -> None:
         self._db = db
         self.refresh()
@@ -32,11 +32,11 @@ class Followed:
             if source.allow_private:
                 self._private.add(parse(source.url).host)
 
-    def source_of(self, visit: Visit) -> SourceRow | None:
+    def source_of(self, visit: FrontierRow) -> SourceRow | None:
         """None for a bookmark. Only the crawl adds a source's rows to the frontier, and it refreshes first."""
         return self._rows.get(visit.source_id or 0)
 
-    def delay(self, visit: Visit, url: Address) -> float:
+    def delay(self, visit: FrontierRow, url: Address) -> float:
         """A source's delay is for its own host. Others who reach that host keep the longest delay set for it."""
         source = self.source_of(visit)
         if source and _site(parse(source.url)) == _site(url):
@@ -74,7 +74,7 @@ def _authorization(own: Address, url: Address) -> str | None:
 
 def _objection(job: Job, url: Address, source: SourceRow | None) -> Problem | None:
     visit = job.visit
-    if visit.entry and not Entry.unpacked(visit.entry).whole:
+    if visit.entry and not FeedEntry.unpacked(visit.entry).whole:
         return NO_PAGE
     if safety.is_sensitive(url) and not (source and visit.role == "root" and _is_as_typed(url, parse(source.url))):
         return _SENSITIVE

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from ...common.errors import BadInput, LikelierError
 from ...common.processes import Threads, Workers
 from ..fetch.http import disconnect, fetch
-from ..jobs import Fetched, Job, Outcome
+from ..jobs import Fetched, FetchOutcome, Job
 
 THREADS = 96
 BATCH_SECONDS = 0.5
@@ -19,7 +19,7 @@ ANALYSIS_SECONDS = 120
 CLUSTER_CONNECT_SECONDS, CLUSTER_EMPTY_SECONDS = 10, 60
 
 
-def analyse(batch: Sequence[Fetched]) -> list[Outcome]:
+def analyse(batch: Sequence[Fetched]) -> list[FetchOutcome]:
     """Imports the readers only in the process that runs it."""
     from ..parse import response
 
@@ -32,7 +32,9 @@ def warm_up() -> None:
     response.warm_up()
 
 
-def visit(jobs: Sequence[Job], analyser: Callable[[Sequence[Fetched]], list[Outcome]] = analyse) -> list[Outcome]:
+def visit(
+    jobs: Sequence[Job], analyser: Callable[[Sequence[Fetched]], list[FetchOutcome]] = analyse
+) -> list[FetchOutcome]:
     """Fetch one host's jobs in turn and analyse them. The outcomes stop short if the host is slow or says to stop."""
     fetched: list[Fetched] = []
     deadline = time.monotonic() + BATCH_SECONDS
@@ -53,7 +55,7 @@ class Runner(Protocol):
     capacity: int
     """How many tasks may be under way."""
 
-    def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[Outcome]]:
+    def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[FetchOutcome]]:
         """`quick` says that the host answers at once, so that waiting for it would not idle a core."""
         ...
 
@@ -75,7 +77,7 @@ class Local(Runner):
         self._warm = False
         self.cores, self.capacity = self._workers.count, THREADS
 
-    def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[Outcome]]:
+    def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[FetchOutcome]]:
         if quick:
             return self._workers.submit(visit, jobs)
         return self._threads.submit(visit, jobs, lambda batch: self._workers.submit(analyse, batch).result())
@@ -125,7 +127,7 @@ class Cluster(Runner):
             self.close()
             raise BadInput(f"The cluster's workers cannot run this release of Likelier: {error!r}") from None
 
-    def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[Outcome]]:
+    def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[FetchOutcome]]:
         return self._executor.submit(visit, jobs)
 
     def check(self) -> None:

@@ -16,7 +16,7 @@ from urllib3.exceptions import DecodeError, HTTPError, NewConnectionError
 from urllib3.util.request import ACCEPT_ENCODING
 
 from ...common.dates import parse_date
-from ..jobs import Body, Job, Outcome, Problem
+from ..jobs import Body, FetchOutcome, Job, Problem
 from ..schedule import MAX_HOLD
 from ..urls import safety
 from ..urls.parsed import parse
@@ -58,14 +58,14 @@ def disconnect() -> None:
     _proxies.cache_clear()
 
 
-def fetch(job: Job) -> tuple[Outcome, Body | None]:
+def fetch(job: Job) -> tuple[FetchOutcome, Body | None]:
     """The body is given only when it is whole, and differs from the last one."""
     if job.problem:
-        return Outcome(job.problem), None
+        return FetchOutcome(job.problem), None
     return (_fetch_robots(job), None) if job.for_robots else _fetch(job)
 
 
-def _fetch_robots(job: Job) -> Outcome:
+def _fetch_robots(job: Job) -> FetchOutcome:
     """By RFC 9309, a file that is not to be had allows everything, and a server in trouble allows nothing."""
     first = url = parse(parse(job.url).origin + "/robots.txt")
     for _ in range(MAX_ROBOTS_REDIRECTS + 1):
@@ -75,12 +75,14 @@ def _fetch_robots(job: Job) -> Outcome:
         if outcome.problem and (outcome.problem.may_pass or (outcome.problem.cause == "private" and url is first)):
             return outcome
         if not outcome.redirect or safety.is_sensitive(url := parse(outcome.redirect)):
-            return Outcome(latency=outcome.latency, robots=body.data.decode("utf-8-sig", "replace") if body else "")
-    return Outcome(latency=0)
+            return FetchOutcome(
+                latency=outcome.latency, robots=body.data.decode("utf-8-sig", "replace") if body else ""
+            )
+    return FetchOutcome(latency=0)
 
 
-def _fetch(job: Job) -> tuple[Outcome, Body | None]:
-    outcome, started = Outcome(), time.monotonic()
+def _fetch(job: Job) -> tuple[FetchOutcome, Body | None]:
+    outcome, started = FetchOutcome(), time.monotonic()
     try:
         with closing(_send(job)) as response:
             outcome.latency = time.monotonic() - started
@@ -114,7 +116,7 @@ def _send(job: Job) -> requests.Response:
     return send(request, stream=True, timeout=(CONNECT_SECONDS, ANSWER_SECONDS), proxies=proxies)
 
 
-def _read(job: Job, response: requests.Response, outcome: Outcome) -> Body | None:
+def _read(job: Job, response: requests.Response, outcome: FetchOutcome) -> Body | None:
     status, headers = response.status_code, response.headers
     if status not in (200, 203):
         _read_status(job, response, outcome)
@@ -161,7 +163,7 @@ def _validator(value: str | None) -> str | None:
     return value.strip() if value and len(value) <= MAX_VALIDATOR_LENGTH and value.isprintable() else None
 
 
-def _read_status(job: Job, response: requests.Response, outcome: Outcome) -> None:
+def _read_status(job: Job, response: requests.Response, outcome: FetchOutcome) -> None:
     status, reason = response.status_code, f"The server answered {response.status_code}"
     with suppress(ValueError):
         reason += f" {http.HTTPStatus(status).phrase}"

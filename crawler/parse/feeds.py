@@ -13,7 +13,7 @@ from ...common.addresses import key_of, parse
 from ...common.dates import parse_date
 from ...common.errors import BadInput, TooLarge
 from ...content.html import fragment_text
-from ..jobs import Catalogue, Entry
+from ..jobs import FeedEntry, UrlList
 from ..urls.scope import is_home, resolved
 from . import xmltree
 from .xmltree import Element, markup_of, name_of, text_of
@@ -28,13 +28,13 @@ _INLINE_TAG = re.compile(r"</(a|b|i|em|strong|span|code|sub|sup|p|cite)>|<br\s*/
 _SURROGATE = re.compile("[\ud800-\udfff\x00]")
 
 
-def read_xml_feed(text: str, url: str) -> Catalogue:
+def read_xml_feed(text: str, url: str) -> UrlList:
     root = xmltree.parse(text)
     channel = next((child for child in root if name_of(child) == "channel"), root)
     items = [root] if name_of(root) == "entry" else _items(root) + (_items(channel) if channel is not root else [])
     _check_count(items)
     title = next((_title(child) for child in channel if name_of(child) == "title"), "")
-    return Catalogue("feed", _addressed([_xml_entry(item, url) for item in items], url), title)
+    return UrlList("feed", _addressed([_xml_entry(item, url) for item in items], url), title)
 
 
 def _check_count(items: list[Any]) -> None:
@@ -46,7 +46,7 @@ def _items(parent: Element) -> list[Element]:
     return [child for child in parent if name_of(child) in ("item", "entry")]
 
 
-def _xml_entry(item: Element, url: str) -> Entry:
+def _xml_entry(item: Element, url: str) -> FeedEntry:
     fields: dict[str, list[Element]] = {}
     for child in item:
         extension = any(space in str(child.tag) for space in _EXTENSIONS)
@@ -62,7 +62,7 @@ def _xml_entry(item: Element, url: str) -> Entry:
 
     texts = filled("encoded", "content", "body", "description", "summary", "media:description", "media:summary")
     updated, guid = date("updated", "modified"), text_of(next(filled("guid", "id"), None))
-    return Entry(
+    return FeedEntry(
         next(filter(None, (_resolved(*link, url) for link in islice(_links(item, fields), _LINKS_TRIED))), ""),
         next(map(_title, filled("title", "media:title")), ""),
         next(map(_html, texts), ""),
@@ -117,7 +117,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())[:MAX_TITLE_LENGTH]
 
 
-def read_json_feed(text: str, url: str) -> Catalogue | None:
+def read_json_feed(text: str, url: str) -> UrlList | None:
     """None unless the text is a JSON Feed."""
     try:
         feed = json.loads(text, strict=False)
@@ -128,17 +128,17 @@ def read_json_feed(text: str, url: str) -> Catalogue | None:
     _check_count(items)
     entries = _addressed([_json_entry(item, url) for item in items if isinstance(item, dict)], url)
     is_feed = entries or "jsonfeed" in _field(feed, "version")
-    return Catalogue("feed", entries, _one_line(_field(feed, "title"))) if is_feed else None
+    return UrlList("feed", entries, _one_line(_field(feed, "title"))) if is_feed else None
 
 
 def _field(item: dict[str, Any], name: str) -> str:
     return _SURROGATE.sub("\ufffd", str(value)) if isinstance(value := item.get(name), str | int) else ""
 
 
-def _json_entry(item: dict[str, Any], url: str) -> Entry:
+def _json_entry(item: dict[str, Any], url: str) -> FeedEntry:
     guid, updated = _field(item, "id"), parse_date(_field(item, "date_modified"))
     link = _field(item, "url") or _field(item, "external_url") or (guid if guid.startswith("http") else "")
-    return Entry(
+    return FeedEntry(
         resolved(link, url) or "",
         _one_line(_field(item, "title")),
         _field(item, "content_html") or _from_plain(_field(item, "content_text") or _field(item, "summary")),
@@ -148,7 +148,7 @@ def _json_entry(item: dict[str, Any], url: str) -> Entry:
     )
 
 
-def _addressed(entries: list[Entry], feed_url: str) -> list[Entry]:
+def _addressed(entries: list[FeedEntry], feed_url: str) -> list[FeedEntry]:
     """The entries, newest first, each at a different address. A GUID that two of them share identifies neither."""
     own = key_of(feed_url)
     entries = [entry._replace(url="") if entry.url and key_of(entry.url) == own else entry for entry in entries]
@@ -159,7 +159,7 @@ def _addressed(entries: list[Entry], feed_url: str) -> list[Entry]:
     for key, entry in zip(exact, entries, strict=True):
         titles.setdefault(key, set()).add(entry.title or entry.html)
     sections = Counter(key.partition("#")[0] for key in titles)
-    found: dict[str, Entry] = {}
+    found: dict[str, FeedEntry] = {}
     for key, entry in zip(exact, entries, strict=True):
         guid = entry.guid[:MAX_GUID_LENGTH] if entry.guid and guids[entry.guid] == 1 else None
         entry = entry._replace(guid=guid, html=entry.html[:MAX_HTML_LENGTH])
@@ -175,7 +175,7 @@ def _addressed(entries: list[Entry], feed_url: str) -> list[Entry]:
     return sorted(found.values(), key=lambda entry: -(entry.published or 0))
 
 
-def _made_up(entry: Entry, feed_url: str) -> str:
+def _made_up(entry: FeedEntry, feed_url: str) -> str:
     """Every account sees a page's address, so the feed's path and query, which may hold its secret, are left out."""
     feed, page = parse(feed_url), entry.url.partition("#")[0]
     identity = ("" if page else feed.pathname) + (entry.guid or entry.title or entry.html)

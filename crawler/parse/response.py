@@ -11,11 +11,11 @@ from w3lib.encoding import html_to_unicode
 
 from ...common.addresses import key_of
 from ...common.errors import LikelierError
-from ...common.records import Kind
+from ...common.records import PageKind
 from ...content.html import Document, fragment_text, read_html
 from ..fetch.http import MAX_CATALOGUE_BYTES, too_large
 from ..fetch.robots import tag_directives
-from ..jobs import NO_TEXT, Body, Catalogue, Entry, Fetched, Job, Outcome, Problem, Reading
+from ..jobs import NO_TEXT, Body, ExtractedPage, FeedEntry, Fetched, FetchOutcome, Job, Problem, UrlList
 from ..urls import scope
 
 _MAGIC = (b"%PDF-", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"%!PS")
@@ -34,19 +34,19 @@ class _Unusable(LikelierError):
 
 
 class _Draft(NamedTuple):
-    """A `Reading` that has yet to be described."""
+    """A `ExtractedPage` that has yet to be described."""
 
     title: str
     text: str
     language: str | None
     published: int | None
-    kind: Kind
+    kind: PageKind
     from_feed: bool = False
 
 
-def analyse(batch: Sequence[Fetched]) -> list[Outcome]:
+def analyse(batch: Sequence[Fetched]) -> list[FetchOutcome]:
     """Complete each outcome. Whatever is raised in reading one page becomes that page's problem."""
-    drafts: list[tuple[Outcome, _Draft]] = []
+    drafts: list[tuple[FetchOutcome, _Draft]] = []
     for job, outcome, body in batch:
         try:
             document = body and _read(job, outcome, body)
@@ -58,10 +58,12 @@ def analyse(batch: Sequence[Fetched]) -> list[Outcome]:
         except Exception as error:
             outcome.problem = _explained(error)
     if drafts:
-        from ...content.text import describe_all
+        from ...content.text import extract_all
 
-        for (outcome, draft), features in zip(drafts, describe_all([draft[:3] for _, draft in drafts]), strict=True):
-            outcome.reading = Reading(draft.title, draft.text, features, draft.published, draft.kind, draft.from_feed)
+        for (outcome, draft), features in zip(drafts, extract_all([draft[:3] for _, draft in drafts]), strict=True):
+            outcome.reading = ExtractedPage(
+                draft.title, draft.text, features, draft.published, draft.kind, draft.from_feed
+            )
     return [outcome for _, outcome, _ in batch]
 
 
@@ -70,7 +72,7 @@ def _explained(error: Exception) -> Problem:
     return Problem("unusable", str(error) if known else f"It could not be read ({type(error).__name__})")
 
 
-def _read(job: Job, outcome: Outcome, body: Body) -> Document | None:
+def _read(job: Job, outcome: FetchOutcome, body: Body) -> Document | None:
     """The page, if the body is one that may be stored. All else goes into the outcome."""
     role = job.visit.role
     text, utf8 = _decoded(body, job.url, may_be_packed=role in ("root", "feed", "sitemap"))
@@ -121,7 +123,7 @@ def _decoded(body: Body, url: str, *, may_be_packed: bool) -> tuple[str, bytes |
     return text, data if encoding == "utf-8" and "\ufffd" not in text else None
 
 
-def _catalogue(text: str, url: str) -> Catalogue | None:
+def _catalogue(text: str, url: str) -> UrlList | None:
     from . import feeds, sitemaps, xmltree
 
     if text[:100].lstrip().startswith("{"):
@@ -141,8 +143,8 @@ def _opening(text: str) -> str:
     return words if len(words) <= _TITLE_LENGTH else words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
 
 
-def _draft(job: Job, outcome: Outcome, document: Document | None) -> _Draft | None:
-    entry = Entry.unpacked(job.visit.entry) if job.visit.entry else Entry(job.url)
+def _draft(job: Job, outcome: FetchOutcome, document: Document | None) -> _Draft | None:
+    entry = FeedEntry.unpacked(job.visit.entry) if job.visit.entry else FeedEntry(job.url)
     if document is None and not job.wants_feed_text(outcome.problem):
         return None
     title, published = entry.title, entry.published

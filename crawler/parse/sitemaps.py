@@ -2,7 +2,7 @@
 
 from ...common.dates import parse_date
 from ...common.errors import TooLarge
-from ..jobs import Catalogue, Entry
+from ..jobs import FeedEntry, UrlList
 from ..urls.scope import resolved
 from . import xmltree
 from .xmltree import name_of, text_of
@@ -11,7 +11,7 @@ MAX_ADDRESSES = 200_000
 """Four times what the sitemap protocol allows in one file."""
 
 
-def read_xml_sitemap(text: str, url: str) -> Catalogue:
+def read_xml_sitemap(text: str, url: str) -> UrlList:
     root = xmltree.parse(text)
     _check_count(len(root))
     entries = []
@@ -20,20 +20,20 @@ def read_xml_sitemap(text: str, url: str) -> Catalogue:
         location = text_of(fields["loc"]) if "loc" in fields else (item.text or "").strip()
         if address := resolved(location, url):
             entries.append(
-                Entry(address, updated=parse_date(when) if (when := text_of(fields.get("lastmod"))) else None)
+                FeedEntry(address, updated=parse_date(when) if (when := text_of(fields.get("lastmod"))) else None)
             )
     entries.sort(key=lambda entry: -(entry.updated or 0))
-    return Catalogue("index" if name_of(root) == "sitemapindex" else "sitemap", entries)
+    return UrlList("index" if name_of(root) == "sitemapindex" else "sitemap", entries)
 
 
-def read_text_sitemap(text: str, url: str) -> Catalogue | None:
+def read_text_sitemap(text: str, url: str) -> UrlList | None:
     """None unless at least half of the lines are addresses."""
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
     links = [line for line in lines if line[:8].lower().startswith(("http://", "https://"))]
     if not links or 2 * len(links) < len(lines):
         return None
     _check_count(len(links))
-    return Catalogue("sitemap", [Entry(address) for link in links if (address := resolved(link, url))])
+    return UrlList("sitemap", [FeedEntry(address) for link in links if (address := resolved(link, url))])
 
 
 def _check_count(count: int) -> None:

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from ...common.addresses import key_of, site_of
 from ...common.records import NewPage
 from ...store import duplicates, frontier, pages
-from ...store.crawl_records import SourceRow, Tie, Visit
+from ...store.crawl_records import FrontierRow, Provenance, SourceRow
 from ...store.database import Database
-from ...store.duplicates import Held
-from ..jobs import NO_PAGE, Job, Reading
+from ...store.duplicates import StoredPage
+from ..jobs import NO_PAGE, ExtractedPage, Job
 from ..urls import safety, scope
 from ..urls.parsed import parse, parsed
 
@@ -22,10 +22,10 @@ _CLAIMANTS = 4
 _TOKEN = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")
 
 
-class Kept(NamedTuple):
+class StoreResult(NamedTuple):
     page_id: int
     status: Literal["added", "changed", "same"] = "same"
-    standing: Tie | None = None
+    standing: Provenance | None = None
     canonical: str | None = None
 
 
@@ -35,41 +35,43 @@ def overlap(one: str, other: str) -> float:
     return len(runs[0] & runs[1]) / smaller if (smaller := min(map(len, runs))) else float(one == other)
 
 
-def _is_same_story(page: Held, reading: Reading) -> bool:
+def _is_same_story(page: StoredPage, reading: ExtractedPage) -> bool:
     same_moment = page.published is not None and page.published == reading.published
     return page.title == reading.title or same_moment or overlap(page.text, reading.text) >= 0.5
 
 
-def _is_notice(reading: Reading, page: Held) -> bool:
+def _is_notice(reading: ExtractedPage, page: StoredPage) -> bool:
     """A few unrelated lines in place of an article are a wall or an error, even in words that we do not know."""
     is_slight = not reading.from_feed and len(reading.text) < min(MAX_NOTICE_LENGTH, len(page.text) // 5)
     return is_slight and page.kind == "article" and not _is_same_story(page, reading)
 
 
-def _is_copy(copy: Held, original: Held) -> bool:
+def _is_copy(copy: StoredPage, original: StoredPage) -> bool:
     """A canonical link is believed only when the pages bear it out."""
     named_alike = copy.title.casefold() == original.title.casefold() or scope.is_amp(copy.url)
     return copy.kind == original.kind and named_alike and overlap(copy.text, original.text) >= 0.5
 
 
-def keep(db: Database, job: Job, reading: Reading, canonical: str | None, source: SourceRow, now: int) -> Kept:
+def keep(
+    db: Database, job: Job, reading: ExtractedPage, canonical: str | None, source: SourceRow, now: int
+) -> StoreResult:
     """Store what a source's address gave."""
     visit = job.visit
     moved = bool(job.hops and job.permanent and not reading.from_feed)
     key = key_of(job.url) if job.hops and not reading.from_feed else visit.key
     own = duplicates.held(db, pages.id_of(db, visit.key)) or _predecessor(db, visit, reading)
     if own and reading.from_feed and job.problem != NO_PAGE and not duplicates.has_feed_text(db, own.id):
-        return Kept(own.id, standing=visit.standing)
+        return StoreResult(own.id, standing=visit.standing)
     if own and not moved and _is_notice(reading, own):
-        return Kept(own.id, standing=visit.standing)
+        return StoreResult(own.id, standing=visit.standing)
     if own and visit.standing == "copy" and not moved:
         if overlap(own.text, reading.text) >= 0.5:
-            return Kept(own.id, standing="copy")
+            return StoreResult(own.id, standing="copy")
         duplicates.detach(db, visit.key)
         own = None
     if own and key != visit.key and (target := pages.id_of(db, key)) != own.id:
         if not _may_follow(db, own, reading, moved):
-            return Kept(own.id, standing=visit.standing)
+            return StoreResult(own.id, standing=visit.standing)
         if target is None:
             pages.alias(db, own.id, key)
     url = job.url if moved else visit.url
@@ -78,7 +80,7 @@ def keep(db: Database, job: Job, reading: Reading, canonical: str | None, source
         twin = duplicates.twin(db, pages.digest_of(reading.title, reading.text), site_of(url))
         if twin:
             pages.alias(db, twin, visit.key)
-            return Kept(twin, standing="copy")
+            return StoreResult(twin, standing="copy")
     page = NewPage(url, key, reading.title, reading.text, reading.features, reading.published, reading.kind, source.id)
     [stored] = pages.put(db, [page], now)
     if key != visit.key:
@@ -87,7 +89,7 @@ def keep(db: Database, job: Job, reading: Reading, canonical: str | None, source
         pages.alias(db, stored.id, key_of(url))
     if moved and stored.status != "added":
         pages.move(db, stored.id, url)
-    kept = Kept(stored.id, stored.status, "feed" if reading.from_feed else None)
+    kept = StoreResult(stored.id, stored.status, "feed" if reading.from_feed else None)
     return kept if reading.from_feed else _reconciled(db, kept, key, canonical)
 
 
@@ -97,7 +99,7 @@ def _public(address: str) -> str:
     return f"{url.origin}{url.pathname}" if safety.has_secret(url) else address
 
 
-def _may_follow(db: Database, own: Held, reading: Reading, moved: bool) -> bool:
+def _may_follow(db: Database, own: StoredPage, reading: ExtractedPage, moved: bool) -> bool:
     """Whether what an address now redirects to is still its page, and not an archive or a maintenance notice."""
     if own.kind == "article" and reading.kind != "article":
         if moved:
@@ -106,7 +108,7 @@ def _may_follow(db: Database, own: Held, reading: Reading, moved: bool) -> bool:
     return moved or duplicates.has_feed_text(db, own.id) or _is_same_story(own, reading)
 
 
-def _predecessor(db: Database, visit: Visit, reading: Reading) -> Held | None:
+def _predecessor(db: Database, visit: FrontierRow, reading: ExtractedPage) -> StoredPage | None:
     """The page that this entry's GUID had before its address changed. Some feeds reuse a GUID for every new item."""
     earlier = frontier.by_guid(db, visit.source_id or 0, visit.guid) if visit.guid else None
     page = earlier and duplicates.held(db, earlier.page_id)
@@ -119,7 +121,7 @@ def _predecessor(db: Database, visit: Visit, reading: Reading) -> Held | None:
     return page
 
 
-def _reconciled(db: Database, kept: Kept, key: str, canonical: str | None) -> Kept:
+def _reconciled(db: Database, kept: StoreResult, key: str, canonical: str | None) -> StoreResult:
     """Merge the page with those that name it as their original, or that it names, whichever came first."""
     claim = key_of(canonical) if canonical and parsed(canonical) and not scope.is_home(canonical) else None
     claim = None if claim == key else claim
@@ -135,11 +137,11 @@ def _reconciled(db: Database, kept: Kept, key: str, canonical: str | None) -> Ke
         original = duplicates.held(db, other) if other != page.id else None
         if original and (named or site_of(original.url) == site_of(page.url)) and _is_copy(page, original):
             duplicates.absorb(db, page.id, into=original.id)
-            return Kept(original.id, standing="copy", canonical=claim)
+            return StoreResult(original.id, standing="copy", canonical=claim)
     return kept._replace(canonical=claim)
 
 
-def lose(db: Database, visit: Visit) -> None:
+def lose(db: Database, visit: FrontierRow) -> None:
     """An address is gone, or has turned noindex. Its page lives on if another address still gives it."""
     page = duplicates.held(db, visit.page_id)
     if page is None:
@@ -153,7 +155,7 @@ def lose(db: Database, visit: Visit) -> None:
         duplicates.withdraw(db, page.id)
 
 
-def fill_bookmark(db: Database, job: Job, reading: Reading | None, now: int) -> Kept | None:
+def fill_bookmark(db: Database, job: Job, reading: ExtractedPage | None, now: int) -> StoreResult | None:
     """Give a bookmark its text, or else leave it as a title. It keeps its holder and its address."""
     page = duplicates.held(db, job.visit.bookmark)
     if page is None or page.kind not in ("bookmark", "title"):
@@ -163,4 +165,4 @@ def fill_bookmark(db: Database, job: Job, reading: Reading | None, now: int) -> 
         return None
     parts = reading.title or page.title, reading.text, reading.features, reading.published, reading.kind
     [stored] = pages.put(db, [NewPage(page.url, duplicates.key_of(db, page.id), *parts, holder=page.holder)], now)
-    return Kept(stored.id, stored.status)
+    return StoreResult(stored.id, stored.status)

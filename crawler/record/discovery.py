@@ -10,11 +10,11 @@ from typing import TypeVar
 
 from ...common.addresses import key_of
 from ...store import frontier, hosts
-from ...store.crawl_records import Lead, Role, SourceRow, Visit
+from ...store.crawl_records import FrontierRow, NewUrl, Role, SourceRow
 from ...store.database import Database
 from .. import options
 from ..fetch.robots import Rules
-from ..jobs import Catalogue, Entry
+from ..jobs import FeedEntry, UrlList
 from ..options import DOUBTFUL, RANKS
 from ..urls import safety, scope
 from ..urls.parsed import Address, parse, parsed
@@ -32,12 +32,12 @@ def _slices(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[start : start + SLICE] for start in range(0, len(items), SLICE))
 
 
-def _lead(url: Address, role: Role, depth: int, rank: int | None = None, stamp: int | None = None) -> Lead:
+def _lead(url: Address, role: Role, depth: int, rank: int | None = None, stamp: int | None = None) -> NewUrl:
     rank = RANKS[role] if rank is None else rank
-    return Lead(key_of(url.href), url.href, url.host, role, depth, rank, stamp=stamp)
+    return NewUrl(key_of(url.href), url.href, url.host, role, depth, rank, stamp=stamp)
 
 
-def _page(url: Address, depth: int, *, doubtful: bool = False, stamp: int | None = None) -> Lead:
+def _page(url: Address, depth: int, *, doubtful: bool = False, stamp: int | None = None) -> NewUrl:
     rank = RANKS["page"] + depth + DOUBTFUL * (doubtful or scope.is_doubtful(url))
     return _lead(url, "page", depth, rank, stamp)
 
@@ -58,7 +58,7 @@ class Discovery:
     def forget(self, source: SourceRow) -> None:
         self._offered.pop(source.id, None)
 
-    def follow(self, source: SourceRow, visit: Visit, found: Sequence[str], *, is_copy: bool) -> Iterator[int]:
+    def follow(self, source: SourceRow, visit: FrontierRow, found: Sequence[str], *, is_copy: bool) -> Iterator[int]:
         """A copy's links come last, and those with a query not at all, which ends a chain of session ids."""
         if self._remembered > REMEMBERED_LINKS:
             self._offered, self._remembered = {}, 0
@@ -90,7 +90,7 @@ class Discovery:
             urls = (parsed(scope.resolved(link, origin) or "") for link in each)
             frontier.add(self._db, source.id, [_lead(url, role, 0) for url in urls if url])
 
-    def take(self, source: SourceRow, visit: Visit, catalogue: Catalogue) -> Iterator[int]:
+    def take(self, source: SourceRow, visit: FrontierRow, catalogue: UrlList) -> Iterator[int]:
         entries = catalogue.entries
         if catalogue.kind == "index" and visit.depth >= MAX_SITEMAP_NESTING:
             return
@@ -100,7 +100,7 @@ class Discovery:
             leads = (self._listed(source, visit, catalogue, entry) for entry in part)
             yield sum(self._offer(source, lead) for lead in leads if lead)
 
-    def _listed(self, source: SourceRow, visit: Visit, catalogue: Catalogue, entry: Entry) -> Lead | None:
+    def _listed(self, source: SourceRow, visit: FrontierRow, catalogue: UrlList, entry: FeedEntry) -> NewUrl | None:
         url = parse(entry.url)
         if url.username or url.password:
             return None
@@ -113,9 +113,9 @@ class Discovery:
         # Counts of comments and votes change all the time, and are no reason to fetch again.
         said = re.sub("[0-9]+", "", entry.html) if entry.whole else f"section {entry.html}"
         stamp = zlib.crc32(f"{entry.title} {entry.updated} {said}".encode(errors="replace"))
-        return Lead(key, entry.url, url.host, "entry", 1, RANKS["entry"], entry.guid, stamp, entry.packed())
+        return NewUrl(key, entry.url, url.host, "entry", 1, RANKS["entry"], entry.guid, stamp, entry.packed())
 
-    def _entry_key(self, source: SourceRow, entry: Entry) -> tuple[str, Entry]:
+    def _entry_key(self, source: SourceRow, entry: FeedEntry) -> tuple[str, FeedEntry]:
         """A fragment is noise until a second one shows that the feed's items are sections of one page."""
         key, exact = key_of(entry.url), key_of(entry.url, fragment=True)
         if key == exact:
@@ -129,7 +129,7 @@ class Discovery:
             entry = entry._replace(whole=False)
         return key if entry.whole else exact, entry
 
-    def _offer(self, source: SourceRow, lead: Lead) -> bool:
+    def _offer(self, source: SourceRow, lead: NewUrl) -> bool:
         """Queue a listed address if it is new, or if what is said about it has changed."""
         known = frontier.by_key(self._db, source.id, lead.key)
         if known is None:

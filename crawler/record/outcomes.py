@@ -8,14 +8,14 @@ from typing import Any
 from ...common.errors import BadInput
 from ...common.records import Predetermined
 from ...store import duplicates, frontier, pages, predetermined, sources
-from ...store.crawl_records import SourceRow, Visit
+from ...store.crawl_records import FrontierRow, SourceRow
 from ...store.database import Database
 from .. import options, schedule
-from ..jobs import KNOWN, NO_PAGE, NO_TEXT, Job, Outcome, Problem
+from ..jobs import KNOWN, NO_PAGE, NO_TEXT, FetchOutcome, Job, Problem
 from ..urls import scope
 from ..urls.parsed import parse
 from . import dedupe, source_refresh
-from .dedupe import Kept
+from .dedupe import StoreResult
 from .discovery import Discovery
 
 MAX_REDIRECTS = 10
@@ -41,17 +41,17 @@ class Recorder:
         self._discovery = Discovery(db)
         self.counts: Counter[str] = Counter()
 
-    def record(self, job: Job, outcome: Outcome, source: SourceRow | None, now: int) -> Iterator[None]:
+    def record(self, job: Job, outcome: FetchOutcome, source: SourceRow | None, now: int) -> Iterator[None]:
         """Call inside a transaction, which may be committed at each yield. The address is marked as done last."""
         try:
             yield from self._record(job, outcome, source, now)
         except (BadInput, ValueError, OverflowError):
             # Left ready, it would stop every later crawl at the same place.
             yield from self._record(
-                job, Outcome(Problem("unusable", "It holds values that cannot be stored")), source, now
+                job, FetchOutcome(Problem("unusable", "It holds values that cannot be stored")), source, now
             )
 
-    def _record(self, job: Job, outcome: Outcome, source: SourceRow | None, now: int) -> Iterator[None]:
+    def _record(self, job: Job, outcome: FetchOutcome, source: SourceRow | None, now: int) -> Iterator[None]:
         visit = frontier.get(self._db, job.visit.id)
         # The source may have been removed meanwhile, or its feed may have said something newer.
         if visit is None or visit.stamp != job.visit.stamp:
@@ -79,13 +79,13 @@ class Recorder:
             source_refresh.conclude(self._db, source, outcome, now)
         return self._finish(visit, outcome, kept, now, changed=bool(news or (kept and kept.status != "same")))
 
-    def _keep(self, job: Job, outcome: Outcome, source: SourceRow, now: int) -> Kept | None:
+    def _keep(self, job: Job, outcome: FetchOutcome, source: SourceRow, now: int) -> StoreResult | None:
         db, visit, problem = self._db, job.visit, outcome.problem
         kept = None
         if problem is KNOWN:
             if page_id := pages.id_of(db, visit.key):
                 duplicates.adopt(db, page_id, source.id)
-                kept = Kept(page_id)
+                kept = StoreResult(page_id)
         elif outcome.reading:
             kept = dedupe.keep(db, job, outcome.reading, outcome.canonical, source, now)
         if problem and problem.cause in ("gone", "noindex") and not (outcome.reading and visit.standing != "copy"):
@@ -94,7 +94,7 @@ class Recorder:
             predetermined.move(db, [kept.page_id], Predetermined.NAMED)
         return kept
 
-    def _discover(self, job: Job, outcome: Outcome, source: SourceRow, kept: Kept | None) -> Iterator[int]:
+    def _discover(self, job: Job, outcome: FetchOutcome, source: SourceRow, kept: StoreResult | None) -> Iterator[int]:
         visit = job.visit
         if outcome.catalogue:
             yield from self._discovery.take(source, visit, outcome.catalogue)
@@ -106,7 +106,7 @@ class Recorder:
                 source, visit, outcome.links, is_copy=bool(kept and kept.standing == "copy")
             )
 
-    def _record_bookmark(self, job: Job, outcome: Outcome, now: int) -> None:
+    def _record_bookmark(self, job: Job, outcome: FetchOutcome, now: int) -> None:
         problem = outcome.problem
         is_postponed = problem and (problem.wait or problem.cause == "busy")
         kept = None if is_postponed else dedupe.fill_bookmark(self._db, job, outcome.reading, now)
@@ -114,7 +114,9 @@ class Recorder:
         if not (problem and problem.may_pass):
             frontier.delete(self._db, job.visit.id)
 
-    def _finish(self, visit: Visit, outcome: Outcome, kept: Kept | None, now: int, *, changed: bool) -> None:
+    def _finish(
+        self, visit: FrontierRow, outcome: FetchOutcome, kept: StoreResult | None, now: int, *, changed: bool
+    ) -> None:
         problem = None if outcome.problem in (KNOWN, NO_PAGE) else outcome.problem
         problem = None if problem == NO_TEXT and outcome.links and not visit.entry else problem
         # A sitemap at the usual address was only a guess.
@@ -136,7 +138,7 @@ class Recorder:
             + ["problems"] * bool(is_notable and not kept and visit.source_id)
         )
 
-    def _recheck_at(self, visit: Visit, outcome: Outcome, now: int, *, changed: bool) -> int | None:
+    def _recheck_at(self, visit: FrontierRow, outcome: FetchOutcome, now: int, *, changed: bool) -> int | None:
         if visit.role not in ("page", "sitemap"):
             return None
         watched = visit.role == "sitemap" and not outcome.problem
@@ -147,7 +149,7 @@ class Recorder:
         return now + schedule.recheck_wait(last_wait, changed=changed, watched=watched)
 
 
-def _retry(visit: Visit, problem: Problem, now: int) -> dict[str, Any]:
+def _retry(visit: FrontierRow, problem: Problem, now: int) -> dict[str, Any]:
     """A source's own address is retried by its next check."""
     hold_until = problem.wait and now + problem.wait + 1
     due_at = hold_until or now + schedule.back_off(visit.failures + 1, schedule.MAX_PAGE_RETRY)
@@ -158,7 +160,7 @@ def _retry(visit: Visit, problem: Problem, now: int) -> dict[str, Any]:
     }
 
 
-def _validators(visit: Visit, outcome: Outcome) -> dict[str, Any]:
+def _validators(visit: FrontierRow, outcome: FetchOutcome) -> dict[str, Any]:
     """After a problem the next answer is read in full, since the same body must give the same problem."""
     if outcome.problem:
         was_read = visit.digest is not None or bool(outcome.links)

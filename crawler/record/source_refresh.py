@@ -5,7 +5,7 @@ from ...store import frontier, hosts, sources
 from ...store.crawl_records import SourceRow
 from ...store.database import Database
 from .. import options, schedule
-from ..jobs import Job, Outcome, Problem
+from ..jobs import FetchOutcome, Job, Problem
 from ..urls import safety
 from ..urls import scope as links
 from ..urls.parsed import parse, parsed
@@ -34,14 +34,14 @@ def begin(db: Database, source: SourceRow, now: int) -> None:
     sources.update(db, source, due_at=due_at, forced=False, fresh=False, checked_at=source.checked_at if joins else now)
 
 
-def vet(source: SourceRow, outcome: Outcome) -> Outcome:
+def vet(source: SourceRow, outcome: FetchOutcome) -> FetchOutcome:
     """A feed that now gives a web page, such as a parked domain's, has failed. It has not become a site."""
     if source.kind in ("feed", "sitemap") and (outcome.reading or outcome.links):
-        return Outcome(Problem("unusable", _NO_LONGER.format(source.kind)))
+        return FetchOutcome(Problem("unusable", _NO_LONGER.format(source.kind)))
     return outcome
 
 
-def identify(db: Database, source: SourceRow, job: Job, outcome: Outcome) -> None:
+def identify(db: Database, source: SourceRow, job: Job, outcome: FetchOutcome) -> None:
     """Learn the source's kind, title and scope from what its own address gave."""
     if catalogue := outcome.catalogue:
         kind = "feed" if catalogue.kind == "feed" else "sitemap"
@@ -72,7 +72,7 @@ def _move(db: Database, source: SourceRow, job: Job) -> None:
         sources.update(db, source, allow_private=False, delay=source.delay or None)
 
 
-def conclude(db: Database, source: SourceRow, outcome: Outcome, now: int) -> None:
+def conclude(db: Database, source: SourceRow, outcome: FetchOutcome, now: int) -> None:
     """Record how the source's own address fared. A page that cannot be stored will do if it leads somewhere."""
     problem = outcome.problem
     if problem is None or (source.kind == "site" and (outcome.links or outcome.feeds)):

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 
 from ...common.addresses import as_typed
 from ...common.errors import BadInput
-from ...common.records import Kind, Predetermined, Settings
+from ...common.records import PageKind, Predetermined, Settings
 from ..validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from .entries import Choices, Contents, Entry, Item, Marked, Options, Origin, Rated, Source, Vote
 
@@ -44,7 +44,7 @@ class PageLine(Struct, tag="page"):
     language: Annotated[str, Meta(max_length=35)] | None
     published: Time | None
     first_seen: Time
-    kind: Kind
+    kind: PageKind
     private: bool
     source: str | None
     predetermined: Predetermined

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ...common.errors import BadInput
-from ...common.records import Kind, Predetermined, Settings
+from ...common.records import PageKind, Predetermined, Settings
 
 MAX_TITLE_LENGTH = 1000
 
@@ -47,7 +47,7 @@ class Item:
     text: str = ""
     html: str = ""
     published: int | None = None
-    kind: Kind = "article"
+    kind: PageKind = "article"
     private: bool = False
     vote: Vote | None = None
     origin: Origin = _NO_ORIGIN

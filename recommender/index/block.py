@@ -43,7 +43,7 @@ _WEIGHTS = np.rint(np.outer(_OF_STEM_AND_PAIR, 250 * np.arange(256) / (np.arange
 
 
 @dataclass
-class Rows:
+class Block:
     """Short rows are padded with zeros."""
 
     seq: np.ndarray
@@ -92,12 +92,12 @@ class Rows:
     def __len__(self) -> int:
         return len(self.id)
 
-    def after(self, seq: int) -> Rows:
+    def after(self, seq: int) -> Block:
         start = np.searchsorted(self.seq, seq, side="right")
-        return Rows(*(getattr(self, name)[start:] for name in LAYOUT))
+        return Block(*(getattr(self, name)[start:] for name in LAYOUT))
 
-    def __add__(self, other: Rows) -> Rows:
-        return Rows(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in LAYOUT))
+    def __add__(self, other: Block) -> Block:
+        return Block(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in LAYOUT))
 
     @cached_property
     def term_matrix(self) -> csr_array:

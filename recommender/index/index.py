@@ -11,7 +11,7 @@ from ...common.errors import StoreError
 from ...store import vectors
 from ...store.database import Store
 from . import segments
-from .block import Rows
+from .block import Block
 from .snapshot import Snapshot
 
 _QUICK_TO_CATCH_UP = 30_000
@@ -33,7 +33,7 @@ class Index:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._files: dict[str, Rows] = {}
+        self._files: dict[str, Block] = {}
         self._current: Snapshot | None = None
         self._recent: deque[Snapshot] = deque(maxlen=2)  # Kept alive for the cursors that point into them.
         self._watcher: threading.Thread | None = None

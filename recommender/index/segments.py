@@ -17,7 +17,7 @@ from ...common.errors import StoreError
 from ...store import vectors
 from ...store.database import Store
 from ...store.vectors import Segment
-from .block import LAYOUT, Rows
+from .block import LAYOUT, Block
 
 SEGMENT_SIZE = 8192
 
@@ -26,7 +26,7 @@ _ROW_BYTES = sum(np.dtype(dtype).itemsize * prod(shape) for dtype, shape in LAYO
 _STALE_AFTER = 600
 
 
-def load(store: Store, segment: Segment) -> Rows | None:
+def load(store: Store, segment: Segment) -> Block | None:
     try:
         data = np.fromfile(_folder(store) / segment.name, np.uint8)
     except OSError:
@@ -38,14 +38,14 @@ def load(store: Store, segment: Segment) -> Rows | None:
         array = np.frombuffer(data, dtype, segment.size * prod(shape), start)
         arrays.append(array.reshape(segment.size, *shape))
         start += array.nbytes
-    return Rows(*arrays)
+    return Block(*arrays)
 
 
-def read(store: Store, after_seq: int, last_seq: int) -> Rows:
-    return Rows.from_records(vectors.between(store.db, after_seq, last_seq))
+def read(store: Store, after_seq: int, last_seq: int) -> Block:
+    return Block.from_records(vectors.between(store.db, after_seq, last_seq))
 
 
-def save(store: Store, after_seq: int, last_seq: int, rows: Rows) -> str | None:
+def save(store: Store, after_seq: int, last_seq: int, rows: Block) -> str | None:
     """Write and record a file, and give its name; or None where that cannot be done just now."""
     data = np.concatenate([getattr(rows, field).ravel().view(np.uint8) for field in LAYOUT])
     name, folder = _name(data), _folder(store)

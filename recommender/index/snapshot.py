@@ -12,7 +12,7 @@ import numpy as np
 
 from ...common.features import COLUMNS, WIDTH
 from ...common.records import PUBLIC
-from .block import Rows
+from .block import Block
 from .parallel import together
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ _BLOCKS_WORTH_SHARING = 4
 
 
 class Snapshot:
-    def __init__(self, head: int, blocks: list[Rows], current_seqs: np.ndarray, previous: "Snapshot | None") -> None:
+    def __init__(self, head: int, blocks: list[Block], current_seqs: np.ndarray, previous: "Snapshot | None") -> None:
         self.head = head
         self.blocks = blocks
         self._starts = np.cumsum([0, *map(len, blocks)])
@@ -115,11 +115,11 @@ class Snapshot:
             for name in names
         ]
 
-    def scan(self, measure: Callable[[Rows], np.ndarray]) -> np.ndarray:
+    def scan(self, measure: Callable[[Block], np.ndarray]) -> np.ndarray:
         """A value for every row, worked out block by block."""
         return self.scans(measure)[0]
 
-    def scans(self, *measures: Callable[[Rows], np.ndarray]) -> list[np.ndarray]:
+    def scans(self, *measures: Callable[[Block], np.ndarray]) -> list[np.ndarray]:
         """Several at once. With the slowest first, the cores finish together."""
         parts = self.run(*(partial(measure, block) for measure in measures for block in self.blocks))
         count = len(self.blocks)

@@ -31,7 +31,7 @@ from .syntax.tree import (
     Or,
     Order,
 )
-from .tables.columns import Mask, Rows, label
+from .tables.columns import Mask, RowIndices, label
 from .tables.table import SCORE, Table
 
 Wording = Callable[[Node], str | None]
@@ -40,7 +40,7 @@ _COMPARISONS = {"==": "is", "!=": "is not", "<": "below", "<=": "at most", ">": 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
-def unmet(order: Order, table: Table, rows: Rows | Sequence[int]) -> list[list[FO | PREFER]]:
+def unmet(order: Order, table: Table, rows: RowIndices | Sequence[int]) -> list[list[FO | PREFER]]:
     """For each row, the filters that it fails and the PREFERs in which it is the worse. Under IO they are reversed."""
     rows = np.asarray(rows, np.intp)
     missed: list[list[FO | PREFER]] = [[] for _ in rows]

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...common.features import WIDTH
-from ..index.block import Rows
+from ..index.block import Block
 from ..index.snapshot import Snapshot
 from ..topk import spread
 
@@ -41,13 +41,13 @@ class _Axes:
         self._axes = np.column_stack([np.rint(axes * (500 / (np.abs(axes).max() or 1))), self._mean]).astype(np.float32)
         self._usual = float(np.square(centred @ self._axes[:, :-1]).sum(axis=1).mean())
 
-    def crowds(self, block: Rows) -> np.ndarray:
+    def crowds(self, block: Block) -> np.ndarray:
         kept = block.kept.get("crowds")
         if kept is None or kept[0] is not self:
             kept = block.kept["crowds"] = self, self._measure(block)
         return kept[1]
 
-    def _measure(self, block: Rows) -> np.ndarray:
+    def _measure(self, block: Block) -> np.ndarray:
         products = block.embedding.astype(np.float32) @ self._axes
         lengths = block.embedding_squares - 2 * products[:, -1] + self._mean @ self._mean
         along = np.square(products[:, :-1] - self._mean @ self._axes[:, :-1]).sum(axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 import simsimd
 
 from ...common.features import COLUMNS, SCALE
-from ..index.block import Rows, sparse
+from ..index.block import Block, sparse
 from ..index.snapshot import Snapshot
 from .hubness import crowds
 from .vectors import Vectors
@@ -103,7 +103,7 @@ class TermSpace:
         columns, weights, embedding = self.snapshot.gather(rows, "columns", "weights", "embedding")
         return self._scaled(columns, weights, embedding, self._term_scales[rows], self._dense_scales[rows])
 
-    def vectors_of(self, outside: Rows) -> Vectors:
+    def vectors_of(self, outside: Block) -> Vectors:
         """For text that is not in the library, such as a typed phrase."""
         idf_squared = self._idf_squared_by_count[self.snapshot.page_counts[outside.columns]]
         term_scales = self._term_scale((outside.weight_squares * idf_squared).sum(axis=1))
@@ -126,12 +126,12 @@ class TermSpace:
         return scores
 
 
-def _products_with(vector: np.ndarray) -> Callable[[Rows], np.ndarray]:
+def _products_with(vector: np.ndarray) -> Callable[[Block], np.ndarray]:
     """Dot products of embeddings with a vector, which is rounded to int8 so that a block takes one SIMD pass."""
     step = float(np.abs(vector).max()) / 127 or 1.0
     rounded = np.rint(vector / step).astype(np.int8)[None]
 
-    def products(block: Rows) -> np.ndarray:
+    def products(block: Block) -> np.ndarray:
         if not len(block):
             return np.empty(0, np.float32)
         return np.asarray(simsimd.cdist(block.embedding, rounded, metric="dot", out_dtype="float32")).ravel() * step

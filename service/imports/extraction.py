@@ -89,11 +89,11 @@ def _drafts(batch: list[Item]) -> list[Draft]:
 
 
 def _describe(drafts: list[Draft]) -> list[Outcome]:
-    from ...content.text import describe_all
+    from ...content.text import extract_all
 
     read = [_readable(draft) for draft in drafts]
     good = [one[0] for one in read if not isinstance(one, str)]
-    features = iter(describe_all([(one.title, one.text, one.language) for one in good]))
+    features = iter(extract_all([(one.title, one.text, one.language) for one in good]))
     return [
         one
         if isinstance(one, str)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common.records import LIKE, Predetermined
 from ...profile import onboarding
-from ...recommender.index.block import Rows
+from ...recommender.index.block import Block
 from ...recommender.index.snapshot import Snapshot
 from ...recommender.preferences.mutes import drop_muted
 from ...recommender.rerank.near_duplicates import Stories
@@ -75,9 +75,9 @@ class _Stage:
             return None
         scores = blend(self.snapshot, self._ratings).scores
         if phrase:
-            from ...content.text import describe
+            from ...content.text import extract_features
 
-            typed = self._space.vectors_of(Rows.of_text(describe(phrase, "")))
+            typed = self._space.vectors_of(Block.of_text(extract_features(phrase, "")))
             matches = self._space.scan(*typed.summed(np.ones(1)))
             scores = scores + matches * (max(np.abs(scores[self._open]).max(), 0.01) / max(matches.max(), 0.01))
         return scores

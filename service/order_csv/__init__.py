@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 from ...recommender.orders import describe, parse, rank, unmet
 from ...recommender.orders.diagram import Diagram, hasse
-from .typed_csv import Catalogue
+from .typed_csv import TypedCsv
 
 
 class OrderedFile:
@@ -12,7 +12,7 @@ class OrderedFile:
 
     def __init__(self, file: BinaryIO, expression: str, limit: int | None = None) -> None:
         self._order = parse(expression)
-        self.catalogue = Catalogue.read(file)
+        self.catalogue = TypedCsv.read(file)
         self._ranking = rank(self._order, self.catalogue.table, limit)
         self._rows: list[int] = self._ranking.rows.tolist()
         self.layers: list[int] = self._ranking.layers.tolist()

@@ -111,7 +111,7 @@ def _instant(text: str, strict: bool = False) -> float | None:
         return None if strict or " " not in text else parse_date(text)
 
 
-class Reading(NamedTuple):
+class ColumnParse(NamedTuple):
     """One way to read a column: the values up to the first cell that it cannot read, and that cell."""
 
     read: Reader
@@ -119,15 +119,15 @@ class Reading(NamedTuple):
     stuck: str | None
 
 
-def attempt(read: Reader, cells: Iterable[str]) -> Reading:
+def attempt(read: Reader, cells: Iterable[str]) -> ColumnParse:
     values: dict[str, float] = {}
     for cell in cells:
         value = read(cell)
         if value is not None:
             values[cell] = value
         elif not is_blank(cell):
-            return Reading(read, values, cell)
-    return Reading(read, values, None)
+            return ColumnParse(read, values, cell)
+    return ColumnParse(read, values, None)
 
 
 def decimal_marks(cells: Collection[str]) -> set[str]:

@@ -32,7 +32,7 @@ class Ambiguous(BadInput):
     """A column that reads in two ways. It is refused only if the order looks at it."""
 
 
-class Catalogue:
+class TypedCsv:
     """A sheet's rows, and a `table` of them in which each column has the type that all its cells share.
 
     PREFER, LIKE and CLOSER name rows by the column `id`, or else by the first.
@@ -51,7 +51,7 @@ class Catalogue:
         self.table = with_ids(len(self.rows), makers, self.columns[self.id])
 
     @classmethod
-    def read(cls, file: BinaryIO) -> "Catalogue":
+    def read(cls, file: BinaryIO) -> "TypedCsv":
         data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise TooLarge(f"the file is over the limit of {MAX_BYTES:,} bytes")
@@ -104,7 +104,7 @@ class Catalogue:
 
     def _reading(
         self, at: int, ways: list[cell_types.Reader], distinct: dict[str, None], dates: bool
-    ) -> cell_types.Reading:
+    ) -> cell_types.ColumnParse:
         usual, other = (cell_types.attempt(way, distinct) for way in ways)
         if usual.stuck is not None or other.stuck is not None:
             return max(usual, other, key=lambda reading: (reading.stuck is None, len(reading.values)))
@@ -127,7 +127,7 @@ class Catalogue:
         marks = cell_types.decimal_marks({text for row in self.rows[:_SAMPLE] for text in row.cells})
         return marks.pop() if len(marks) == 1 else "." if self._separator == "," else None
 
-    def _mixed_units(self, at: int, reading: cell_types.Reading) -> str:
+    def _mixed_units(self, at: int, reading: cell_types.ColumnParse) -> str:
         examples = {cell_types.unit(text): text for text in reversed(reading.values)}
         if _SCALES.isdisjoint(examples):
             examples.pop("", None)

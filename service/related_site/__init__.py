@@ -19,7 +19,7 @@ from ..context import MAX_LIMIT, Context, Shared, check_window
 from ..imports.extraction import Described, batches, described
 from ..source_records import Progress
 from ..sources import Sources
-from . import pages as site_pages
+from . import site_pages
 
 
 class Fetching(NamedTuple):

@@ -26,7 +26,7 @@ def sources_with_work(db: Database, now: int) -> set[int | None]:
     with db.read():
         due = [source.id for source in sources.due(db, now)]
         bookmarks = [None] * len(frontier.unqueued_bookmarks(db, 1))
-        return {*due, *bookmarks, *frontier.ready_counts(db), *frontier.ripe_sources(db, now)}
+        return {*due, *bookmarks, *frontier.ready_counts(db), *frontier.sources_due_to_retry(db, now)}
 
 
 def progress(db: Database, now: int) -> Progress:

@@ -80,7 +80,7 @@ def test_rating_saving_and_hiding_move_nothing_and_can_be_undone(tab, reader, st
     chosen = stocked.pages.get(urls(tab)[1])
 
     def standing():
-        said = reader.standings([chosen]).get(chosen.id)
+        said = reader.user_states([chosen]).get(chosen.id)
         return said and (said.stars, said.saved, said.hidden)
 
     for name, message in (("Rate 2 stars", "Rated 2"), ("Rate 4 stars", "Rated 4"), ("Save", "Saved"), ("Hide", "Hid")):

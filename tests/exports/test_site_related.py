@@ -8,7 +8,7 @@ from loopback import Reply, Site, article, page, redirect
 from samples import sample_page, store_pages
 
 from likelier.common.errors import BadInput, TooLarge
-from likelier.service.related_site import pages as site_pages
+from likelier.service.related_site import site_pages
 
 PAGES = {f"/{topic}/{number}/": (topic, number) for topic in ("baking", "stars", "code") for number in range(4)}
 

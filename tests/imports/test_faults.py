@@ -17,10 +17,11 @@ from likelier.service.imports import extraction, stage
 KILLED = """
 import os, signal, sys
 from likelier.profile.formats import streams
-from likelier.service import Library, publishing
+from likelier.service import Library
+from likelier.service.imports import commit
 from likelier.store import imports
 kill = lambda *_: os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
-setattr(*{"before": (publishing, "publish"), "inside": (imports, "finish")}[sys.argv[3]], kill)
+setattr(*{"before": (commit, "publish"), "inside": (imports, "finish")}[sys.argv[3]], kill)
 Library(sys.argv[1]).imports.add(sys.argv[2])
 """
 

@@ -238,11 +238,11 @@ def test_a_star_outlives_a_later_saving_when_their_pages_prove_to_be_one(library
 def test_an_imported_rating_can_be_put_back(library):
     add(library, SAVED)
     profile, page = library.profile(), library.pages.get(A)
-    before = profile.standings([page])
+    before = profile.user_states([page])
     profile.rate(A, 4)
-    assert profile.standings([page]) != before
+    assert profile.user_states([page]) != before
     profile.rate(A, 4, imported=True)
-    assert profile.standings([page]) == before
+    assert profile.user_states([page]) == before
 
 
 def test_a_removed_account_leaves_no_record_of_its_imports(library, member):

@@ -8,7 +8,7 @@ from orders_oracle import tree
 from shared_data import SHARED, needs_shared
 
 from likelier.recommender.orders import from_records, layers, maxima, pairs, parse, rank
-from likelier.service.order_csv.typed_csv import Catalogue
+from likelier.service.order_csv.typed_csv import TypedCsv
 
 DATA = Path(__file__).parent / "data"
 EXAMPLES = json.loads((DATA / "paper_examples.json").read_text())
@@ -41,7 +41,7 @@ def test_pairs_and_layers_agree(case):
 @needs_shared
 def test_example_27_on_the_travel_case_base():
     with (SHARED / "orders" / "travel.csv").open("rb") as file:
-        catalogue = Catalogue.read(file)
+        catalogue = TypedCsv.read(file)
     recorded = json.loads((SHARED / "orders" / "travel_example27.json").read_text())["layers"]
 
     found = layers(parse(EXAMPLE_27), catalogue.table)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from likelier.content.text import describe
+from likelier.content.text import extract_features
 
 HANDBOOK = Path("/usr/share/doc/debian-handbook/html")
 TEXTS = {
@@ -24,7 +24,7 @@ GARDEN = {
 @pytest.mark.parametrize("declared", [None, "en-US", "de", "nonsense"])
 @pytest.mark.parametrize("language", TEXTS)
 def test_a_page_is_read_in_its_own_language_whatever_it_declares(language, declared):
-    found = describe("", TEXTS[language] * 5, declared)
+    found = extract_features("", TEXTS[language] * 5, declared)
     assert found.language == language
     assert found.keywords[GARDEN[language]] == max(found.keywords.values()) == 10
     assert any(found.embedding) == (language == "en")
@@ -33,20 +33,20 @@ def test_a_page_is_read_in_its_own_language_whatever_it_declares(language, decla
 @pytest.mark.parametrize("declared", [None, "en", "de"])
 @pytest.mark.parametrize("title", ["Running Kubernetes clusters", "Protein folding simulations", "Cooking with gas"])
 def test_a_short_english_title_is_stemmed_like_its_peers(title, declared):
-    found = describe(title, "", declared)
+    found = extract_features(title, "", declared)
     assert found.language in (None, "en")
-    assert found.keywords == describe(title, "", "en").keywords
+    assert found.keywords == extract_features(title, "", "en").keywords
 
 
 def test_a_short_title_in_another_language_is_recognised():
-    assert describe("Wie die Paketverwaltung funktioniert", "").language == "de"
-    assert describe("Paketverwaltung", "", "DE_at").language == "de"
-    assert describe("Kubernetes", "").language is None
+    assert extract_features("Wie die Paketverwaltung funktioniert", "").language == "de"
+    assert extract_features("Paketverwaltung", "", "DE_at").language == "de"
+    assert extract_features("Kubernetes", "").language is None
 
 
 @pytest.mark.parametrize(("german", "language"), [(2, "en"), (6, "de")])
 def test_a_half_translated_page_has_neither_languages_stop_words(german, language):
-    found = describe("", TEXTS["en"] * (8 - german) + TEXTS["de"] * german)
+    found = extract_features("", TEXTS["en"] * (8 - german) + TEXTS["de"] * german)
     assert found.language == language
     assert not {"die", "der", "sind", "ein", "the", "that"} & set(found.keyword_words)
 
@@ -55,13 +55,13 @@ def test_a_half_translated_page_has_neither_languages_stop_words(german, languag
 def test_declaring_the_language_that_was_found_changes_nothing(declared):
     for text in ["", "42", "Kubernetes", "La la land", TEXTS["en"] * 3 + TEXTS["de"], *TEXTS.values()]:
         for length in (12, 40, 500):
-            found = describe("", text[:length], declared)
-            assert describe("", text[:length], found.language) == found
+            found = extract_features("", text[:length], declared)
+            assert extract_features("", text[:length], found.language) == found
 
 
 @pytest.mark.parametrize(("language", "copies", "minutes"), [("en", 115, 10), ("zh", 128, 10), ("ja", 150, 10)])
 def test_reading_time_counts_characters_where_there_are_no_spaces(language, copies, minutes):
-    assert describe("", TEXTS[language] * copies).minutes == minutes
+    assert extract_features("", TEXTS[language] * copies).minutes == minutes
 
 
 @pytest.mark.skipif(not HANDBOOK.is_dir(), reason="Debian's debian-handbook is not installed")
@@ -72,7 +72,7 @@ def test_reading_time_counts_characters_where_there_are_no_spaces(language, copi
 def test_translations_of_the_debian_handbook(folder, keyword):
     def read(folder):
         page = LexborHTMLParser((HANDBOOK / folder / "sect.virtualization.html").read_text(encoding="utf-8"))
-        return describe("", "\n\n".join(node.text() for node in page.css("div.para")))
+        return extract_features("", "\n\n".join(node.text() for node in page.css("div.para")))
 
     found = read(folder)
     assert found.language == folder[:2]

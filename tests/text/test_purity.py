@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from likelier.common.features import KEYWORDS, SKETCH, TERMS, WIDTH
-from likelier.content.text import describe, describe_all, lexicon
+from likelier.content.text import extract_all, extract_features, lexicon
 
 LATIN = "the of and die der und les des running runs Häuser C++ c# R isn't 3.14 <s> </s> https://a.example/b"
 OTHERS = "пакеты 软件的 パッケージ 使う ที่นี่ ำ الكتاب والكتب बगीचे İstanbul ǅ ½ ﷺ 👩\u200d👧 e\u0301 \u0301 - _ ' ."
@@ -23,7 +23,7 @@ def pages(count):
 
 def test_any_text_gives_well_formed_features():
     for page in pages(400):
-        found = describe(*page)
+        found = extract_features(*page)
         assert found.minutes >= 1
         assert len(found.keywords) == len(found.keyword_words) <= KEYWORDS
         assert len(found.terms) / 4 == len(found.counts) == len(found.term_words) <= TERMS
@@ -36,7 +36,7 @@ def test_any_text_gives_well_formed_features():
 
 
 def test_pages_described_together_are_described_as_each_alone():
-    assert describe_all(list(pages(600))) == [describe(*page) for page in pages(600)]
+    assert extract_all(list(pages(600))) == [extract_features(*page) for page in pages(600)]
 
 
 def test_keywords_agree_with_a_plain_count():
@@ -44,24 +44,24 @@ def test_keywords_agree_with_a_plain_count():
     words = [f"{start}{end}" for start in ("walk", "garden", "plant", "paint", "cook") for end in ("", "s", "ing")]
     words += [f"item{letter}x" for letter in "abcdefghijklmnopqrst"]
     texts = [[rng.choices(words, k=rng.randint(0, most)) for most in (4, 90)] for _ in range(200)]
-    described = describe_all([(" ".join(title), " of the ".join(text), "en") for title, text in texts])
+    described = extract_all([(" ".join(title), " of the ".join(text), "en") for title, text in texts])
     for (title, text), found in zip(texts, described, strict=True):
         counts = Counter(word.removesuffix("s").removesuffix("ing") for word in title + text)
         assert list(found.keywords.items()) == sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))[:KEYWORDS]
 
 
 def test_threads_and_forgetting_change_no_result(monkeypatch):
-    expected = [describe(*page) for page in pages(150)]
+    expected = [extract_features(*page) for page in pages(150)]
     monkeypatch.setattr(lexicon, "MOST_REMEMBERED", 40)
     with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(lambda page: describe(*page), reversed(list(pages(150))))) == expected[::-1]
+        assert list(threads.map(lambda page: extract_features(*page), reversed(list(pages(150))))) == expected[::-1]
 
 
 def test_what_is_remembered_is_bounded(monkeypatch):
     monkeypatch.setattr(lexicon, "MOST_REMEMBERED", 100)
     monkeypatch.setattr(lexicon, "_idle", [])
     for number in range(300):
-        describe(f"word{number}", "")
+        extract_features(f"word{number}", "")
         assert all(vocabulary.size() <= 100 for vocabulary in lexicon._idle)
 
 
@@ -69,13 +69,13 @@ def test_a_new_process_agrees_and_loads_nothing_heavy():
     page = "Negotiating", "The parties are negotiating in the hall. " * 9
     script = f"""
 import sys
-from likelier.crawler.text import describe, stems_of, warm_up
+from likelier.content.text import extract_features, stems_of, warm_up
 warm_up()
 stems_of("running")
-print(ascii(describe(*{page!r})))
+print(ascii(extract_features(*{page!r})))
 assert not {{name.split(".")[0] for name in sys.modules}} & {{"nltk", "sklearn", "scipy", "wordllama", "py3langid"}}
 import nltk
 assert nltk.SnowballStemmer("english").stem("running") == "run"
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.strip() == ascii(describe(*page))
+    assert done.stdout.strip() == ascii(extract_features(*page))

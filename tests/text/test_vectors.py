@@ -8,7 +8,7 @@ from samples import sample_page
 
 from likelier.common.arrays import weighted_sum
 from likelier.common.features import COLUMNS, PAIR, SCALE, SKETCH, TERMS, WIDTH
-from likelier.content.text import describe, terms
+from likelier.content.text import extract_features, terms
 from likelier.content.text.minhash import FEWEST_WORDS
 
 
@@ -27,20 +27,20 @@ def overlap(first, second):
 
 
 def test_terms_are_stems_and_adjacent_pairs_with_the_title_counted_twice():
-    found = describe("Machine learning", "Machines learn. Cats of Rome")
+    found = extract_features("Machine learning", "Machines learn. Cats of Rome")
     counts = {"machine": 3, "learning": 3, "machine learning": 3, "cats": 1, "rome": 1}
     assert dict(zip(found.term_words, found.counts, strict=True)) == counts
     assert [code >= PAIR for code in codes(found)] == [" " in word for word in found.term_words]
 
 
 def test_stored_hashes_never_change():
-    found = describe("Machine learning", "the quick brown fox jumps over the lazy dog and " * 4)
+    found = extract_features("Machine learning", "the quick brown fox jumps over the lazy dog and " * 4)
     assert codes(found)[found.term_words.index("machine learning")] == 2695089287
     assert found.sketch[:8].hex() == "4c8502b0657290ca"
 
 
 def test_a_long_page_keeps_its_frequent_terms_and_caps_their_counts():
-    found = describe("", prose(0, 2000) + " the volcano" * 300)
+    found = extract_features("", prose(0, 2000) + " the volcano" * 300)
     assert len(codes(found)) == len(found.counts) == len(found.term_words) == TERMS
     assert (found.term_words[0], found.counts[0]) == ("volcano", 255)
     assert found.keywords["volcano"] == 300
@@ -49,21 +49,21 @@ def test_a_long_page_keeps_its_frequent_terms_and_caps_their_counts():
 
 def test_of_terms_that_share_a_column_the_better_is_kept(monkeypatch):
     monkeypatch.setattr(terms, "COLUMNS", 8)
-    found = describe("", prose(0, 200) + " the volcano" * 30)
+    found = extract_features("", prose(0, 200) + " the volcano" * 30)
     assert sorted(codes(found) % 8) == list(range(8))
     assert "volcano" in found.term_words
 
 
 def test_embeddings_are_scaled_unit_vectors_that_know_synonyms():
     titles = ["Doctors treat a disease", "Physicians cure an illness", "Stock markets fall"]
-    doctors, physicians, markets = (np.frombuffer(describe(t, "").embedding, np.int8) / SCALE for t in titles)
+    doctors, physicians, markets = (np.frombuffer(extract_features(t, "").embedding, np.int8) / SCALE for t in titles)
     assert doctors.shape == (WIDTH,)
     assert np.linalg.norm(doctors) == pytest.approx(1, abs=0.01)
     assert doctors @ physicians > doctors @ markets + 0.3
 
 
 def test_a_phrase_counts_wherever_it_stands():
-    assert "solar wind" in describe("", prose(0, 5000) + " the solar wind" * 40).term_words
+    assert "solar wind" in extract_features("", prose(0, 5000) + " the solar wind" * 40).term_words
 
 
 def test_a_sum_of_no_rows_is_zero_whatever_lies_in_memory():
@@ -74,18 +74,20 @@ def test_a_sum_of_no_rows_is_zero_whatever_lies_in_memory():
 def test_a_long_text_is_embedded_from_all_of_its_parts():
     baking, stars = (sample_page(topic, 1, words=3000)["text"] for topic in ("baking", "stars"))
     both, *parts = (
-        np.frombuffer(describe("", text).embedding, np.int8) / SCALE for text in (f"{baking} {stars}", baking, stars)
+        np.frombuffer(extract_features("", text).embedding, np.int8) / SCALE
+        for text in (f"{baking} {stars}", baking, stars)
     )
     assert min(both @ part for part in parts) > parts[0] @ parts[1] + 0.2
 
 
 def test_a_sketch_estimates_the_share_of_text_in_common():
     shares = [
-        overlap(describe("", f"{prose(n, 200)} {prose(n + 100, 200)}"), describe("", prose(n, 200))) for n in range(20)
+        overlap(extract_features("", f"{prose(n, 200)} {prose(n + 100, 200)}"), extract_features("", prose(n, 200)))
+        for n in range(20)
     ]
     assert np.mean(shares) == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_short_text_has_no_sketch():
-    assert describe("A long headline " * 20, prose(0, FEWEST_WORDS - 1)).sketch == b""
-    assert len(describe("", prose(0, FEWEST_WORDS)).sketch) == SKETCH
+    assert extract_features("A long headline " * 20, prose(0, FEWEST_WORDS - 1)).sketch == b""
+    assert len(extract_features("", prose(0, FEWEST_WORDS)).sketch) == SKETCH

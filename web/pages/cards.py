@@ -7,7 +7,7 @@ from typing import Any
 from flask import abort, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from ...common.records import Page, Standing
+from ...common.records import Page, UserState
 from ...service import BadInput, LikelierError, NotFound
 from ...service.profiles import Profile
 from ...service.results import Item, Result
@@ -24,15 +24,15 @@ class Deck:
     """A list's cards, with what all of their controls send along. Addresses are built once, for speed."""
 
     items: Sequence[Item]
-    standings: dict[int, Standing]
+    user_states: dict[int, UserState]
     profile: str
     order: str
     steps: Sequence[str]
     among: str
     addresses: dict[str, str]
 
-    def standing(self, page: Page) -> Standing:
-        return self.standings.get(page.id) or Standing()
+    def standing(self, page: Page) -> UserState:
+        return self.user_states.get(page.id) or UserState()
 
 
 def deck_of(entries: Sequence[Item | Page], *, order: str = "", steps: Sequence[str] = ()) -> Deck:
@@ -42,7 +42,7 @@ def deck_of(entries: Sequence[Item | Page], *, order: str = "", steps: Sequence[
     addresses = {name: url_for(f"pages.{name}") for name in ("set_standing", "tweak", "mute")}
     addresses["read"] = url_for("pages.read", page_id=0).removesuffix("0")
     among = ",".join(str(page.id) for page in pages)
-    return Deck(items, profile.standings(pages), profile.name, order, steps, among, addresses)
+    return Deck(items, profile.user_states(pages), profile.name, order, steps, among, addresses)
 
 
 def more_of(result: Result) -> str | None:
@@ -66,16 +66,16 @@ def _this_list(cursor: str | None) -> str:
     return url_for(request.endpoint or "", cursor=cursor, **kept)  # pyright: ignore[reportArgumentType]
 
 
-def _values(standing: Standing) -> dict[str, int]:
+def _values(standing: UserState) -> dict[str, int]:
     """As the buttons send them, where 0 removes a rating or a mark."""
     return {"stars": standing.stars or 0, "saved": int(standing.saved), "hidden": int(standing.hidden)}
 
 
 @blueprint.get("/standing")
-def standings() -> ResponseReturnValue:
+def user_states() -> ResponseReturnValue:
     pages = [library().pages.get(page_id) for page_id in forms.ids("pages")]
-    known = current_profile().standings(pages)
-    return jsonify({page.id: _values(known.get(page.id) or Standing()) for page in pages})
+    known = current_profile().user_states(pages)
+    return jsonify({page.id: _values(known.get(page.id) or UserState()) for page in pages})
 
 
 @blueprint.post("/standing")
@@ -94,7 +94,7 @@ def set_standing() -> ResponseReturnValue:
 def _change() -> tuple[str, dict[str, Any]]:
     """What was done, and the form that undoes it."""
     profile, page = current_profile(), library().pages.get(forms.whole("page"))
-    standing = profile.standings([page]).get(page.id) or Standing()
+    standing = profile.user_states([page]).get(page.id) or UserState()
     before = _values(standing)
     name = next((name for name in before if name in request.values), None)
     if name is None:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ..tables.columns import Array, Rows
+from ..tables.columns import Array, RowIndices
 from .budget import Work
 from .maxima import maxima_among, narrowed
 from .relations import Inclusion, Key, Relation
@@ -43,7 +43,7 @@ class _PackedInclusion(Inclusion):
         return lower, higher
 
 
-def _packed(leaf: Key | Inclusion, rows: Rows) -> Relation:
+def _packed(leaf: Key | Inclusion, rows: RowIndices) -> Relation:
     """Some rows, whose `compare` gives for each other row the bits of those that are lower, and higher, than it."""
     if isinstance(leaf, Key):
         return _PackedKey(leaf.values[rows], int(leaf.values.max()) + 1)
@@ -64,7 +64,7 @@ class _Tally:
             if self.beats is not None:
                 self.beats[part, block] = below.view(np.uint8)
 
-    def _against(self, rows: Rows) -> Iterator[tuple[int, slice, Array, Array]]:
+    def _against(self, rows: RowIndices) -> Iterator[tuple[int, slice, Array, Array]]:
         """For each block of `rows` and each row of a part of all: how many are above it, and which are below it."""
         for block, start in enumerate(range(0, len(rows), _BLOCK)):
             packed = self.relation.map(partial(_packed, rows=rows[start : start + _BLOCK]))
@@ -73,7 +73,7 @@ class _Tally:
                 lower, higher = packed.compare(self.relation.take(part))
                 yield block, part, np.einsum("ij->i", np.bitwise_count(higher), dtype=np.uint16), lower
 
-    def remove(self, rows: Rows) -> None:
+    def remove(self, rows: RowIndices) -> None:
         self.work.spend(_steps_to_remove(self.relation, len(rows)))
         if self.beats is not None:
             for row in rows.tolist():
@@ -86,7 +86,7 @@ class _Tally:
                 self.counts -= self.relation.take(slice(row, row + 1)).compare(self.relation)[1][0]
         self.counts[rows] += self.size  # So that they never count as unbeaten again.
 
-    def maxima(self, rows: Rows | None = None) -> Rows:
+    def maxima(self, rows: RowIndices | None = None) -> RowIndices:
         """Of all the remaining rows or, if the comparisons were kept, of some."""
         if rows is None:
             return (self.counts == 0).nonzero()[0]
@@ -116,7 +116,7 @@ def peel_by_tally(relation: Relation, wanted: int, work: Work) -> Array:
     layers = np.zeros(len(relation), np.int32)
     tallies = {relation: _Tally(relation, work)}
 
-    def maxima_of(part: Relation, rows: Rows) -> Rows:
+    def maxima_of(part: Relation, rows: RowIndices) -> RowIndices:
         if isinstance(part, Key) or (len(rows) < left and len(layers) > MATRIX_ROWS):
             return maxima_among(part, rows, work)
         if part not in tallies:

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from ..tables.columns import Array, Mask, Rows
+from ..tables.columns import Array, Mask, RowIndices
 from .best_rows import sample
 from .budget import Work
 from .staircase import undominated
@@ -25,7 +25,7 @@ _CHUNK = 1 << 14
 _STEPS_PER_VALUE = 40
 
 
-def contenders(keys: list[Array], k: int, work: Work) -> Rows:
+def contenders(keys: list[Array], k: int, work: Work) -> RowIndices:
     """In row order, every row that fewer than k rows dominate, and some others."""
     rows = None
     while (size := len(keys[0])) > max(k, _ENOUGH):

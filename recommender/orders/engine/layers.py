@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from ..tables.columns import Array, Rows
+from ..tables.columns import Array, RowIndices
 from . import domination_count
 from .best_rows import descending, sample
 from .budget import Work
@@ -18,7 +18,7 @@ _FRONT_SAMPLE = 512
 _STEPS_TO_SORT = 200
 
 
-def peel(relation: Relation, ties: list[Array], k: int, work: Work) -> tuple[Rows, Array]:
+def peel(relation: Relation, ties: list[Array], k: int, work: Work) -> tuple[RowIndices, Array]:
     """Rows that include the first k, with their layers. `ties` orders the rows inside a layer."""
     if _has_long_front(relation, k, work) and len(rows := first_maxima(relation, ties, k, work)) >= k:
         return rows, np.ones(len(rows), np.int32)
@@ -46,12 +46,12 @@ def _has_long_front(relation: Relation, k: int, work: Work) -> bool:
     return front >= min(k, _FRONT_SAMPLE // 8)
 
 
-def _subset(relation: Relation, ties: list[Array], rows: Rows) -> tuple[Relation, list[Array]]:
+def _subset(relation: Relation, ties: list[Array], rows: RowIndices) -> tuple[Relation, list[Array]]:
     """`rows` is ascending, so all of them need no copy."""
     return (relation, ties) if len(rows) == len(relation) else (relation.take(rows), [tie[rows] for tie in ties])
 
 
-def _relevant(relation: Relation, k: int, work: Work) -> Rows:
+def _relevant(relation: Relation, k: int, work: Work) -> RowIndices:
     """In row order, rows on which the first k come out as they do on all."""
     keys = relation.keys()
     rows = contenders(keys, k, work) if keys else np.arange(len(relation))
@@ -67,7 +67,7 @@ def _relevant(relation: Relation, k: int, work: Work) -> Rows:
     return np.union1d(answers, others[found[found >= 0]])
 
 
-def _distinct(relation: Relation, work: Work) -> tuple[Relation, Rows]:
+def _distinct(relation: Relation, work: Work) -> tuple[Relation, RowIndices]:
     """One row for each group of equal rows, in order of first appearance, and each row's group.
 
     Keys become ranks on the way, because small integers compare several times faster than floats.

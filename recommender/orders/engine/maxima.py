@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..tables.columns import Array, Mask, Rows
+from ..tables.columns import Array, Mask, RowIndices
 from .best_rows import first, sample
 from .budget import Work
 from .grid_prune import contenders
@@ -18,10 +18,10 @@ _FEW_CANDIDATES = 128
 _STEPS_TO_SELECT = 10
 _CALL = 20_000  # What setting up one comparison of arrays costs, in steps.
 
-Maxima = Callable[[Relation, Rows], Rows]
+Maxima = Callable[[Relation, RowIndices], RowIndices]
 
 
-def narrowed(relation: Relation, rows: Rows, maxima_of: Maxima) -> Rows:
+def narrowed(relation: Relation, rows: RowIndices, maxima_of: Maxima) -> RowIndices:
     """What stands in for the maxima where a cycle leaves none: the best by each part in turn."""
     assert isinstance(relation, Compound), "only a combination of orders can cycle"
     for part in relation.parts:
@@ -31,7 +31,7 @@ def narrowed(relation: Relation, rows: Rows, maxima_of: Maxima) -> Rows:
     return rows
 
 
-def maxima_among(relation: Relation, rows: Rows, work: Work) -> Rows:
+def maxima_among(relation: Relation, rows: RowIndices, work: Work) -> RowIndices:
     if isinstance(relation, Key):
         values = relation.values[rows]
         return rows[values == values.max()]
@@ -41,12 +41,12 @@ def maxima_among(relation: Relation, rows: Rows, work: Work) -> Rows:
     return rows[kept[witnesses(relation, relation, work) < 0]]
 
 
-def first_maxima(relation: Relation, ties: list[Array], limit: int, work: Work) -> Rows:
+def first_maxima(relation: Relation, ties: list[Array], limit: int, work: Work) -> RowIndices:
     """At least the first `limit` maxima in the order of `ties`, or all. A huge layer is never worked out in full."""
     kept = _possible_maxima(relation, work)
     if len(kept) < len(relation):
         relation, ties = relation.take(kept), [tie[kept] for tie in ties]
-    found: list[Rows] = []
+    found: list[RowIndices] = []
     queue = np.empty(0, np.intp)
     count = tried = 0
     while count < limit and tried < len(kept):
@@ -61,14 +61,14 @@ def first_maxima(relation: Relation, ties: list[Array], limit: int, work: Work) 
     return kept[np.concatenate(found)]
 
 
-def _possible_maxima(relation: Relation, work: Work) -> Rows:
+def _possible_maxima(relation: Relation, work: Work) -> RowIndices:
     """Rows among which the maxima are what they are among all."""
     work.spend(len(relation) * relation.cost() * _STEPS_TO_SELECT)
     keys = relation.keys()
     return contenders(keys, 1, work) if keys else np.arange(len(relation))
 
 
-def witnesses(candidates: Relation, others: Relation, work: Work, depth: int = 0) -> Rows:
+def witnesses(candidates: Relation, others: Relation, work: Work, depth: int = 0) -> RowIndices:
     """For each candidate, one of the others that is above it, or -1."""
     if len(candidates) > _FEW_CANDIDATES and len(candidates) * len(others) > 64 * TILE and _plain_keys(candidates):
         return _witnesses_by_halves(candidates, others, work, depth)
@@ -83,7 +83,7 @@ def _plain_keys(relation: Relation) -> list[Array]:
     return [part.values for part in relation.parts if isinstance(part, Key)] if isinstance(relation, Agreement) else []
 
 
-def _witnesses_by_halves(candidates: Relation, others: Relation, work: Work, depth: int) -> Rows:
+def _witnesses_by_halves(candidates: Relation, others: Relation, work: Work, depth: int) -> RowIndices:
     """Splits the candidates by each key in turn, and sets each half against only the rows that could beat it."""
     mine, theirs = _plain_keys(candidates), _plain_keys(others)
     work.spend((len(others) + _CALL) * others.cost() * _STEPS_TO_SELECT)
@@ -97,7 +97,7 @@ def _witnesses_by_halves(candidates: Relation, others: Relation, work: Work, dep
     return found
 
 
-def _sampled_witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:
+def _sampled_witnesses(candidates: Relation, others: Relation, work: Work) -> RowIndices:
     """Most candidates fall to one of a few rows drawn from all over the table, however it is sorted."""
     found = np.full(len(candidates), -1)
     count = max(TILE // 4 // max(len(candidates), 1), 4)
@@ -109,7 +109,7 @@ def _sampled_witnesses(candidates: Relation, others: Relation, work: Work) -> Ro
     return found
 
 
-def _scanned_witnesses(candidates: Relation, others: Relation, work: Work) -> Rows:
+def _scanned_witnesses(candidates: Relation, others: Relation, work: Work) -> RowIndices:
     found = np.full(len(candidates), -1)
     cost = candidates.cost()
     group = max(TILE // min(max(len(others), 1), 4096), 1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....common.errors import BadInput
 from ..syntax.tree import Order
-from ..tables.columns import Array, Mask, Rows
+from ..tables.columns import Array, Mask, RowIndices
 from ..tables.table import Table
 from .best_rows import changes, cut, descending, first, stride
 from .budget import Work
@@ -22,7 +22,7 @@ _SMALL_GROUP = 128
 class Ranking(NamedTuple):
     """Row numbers from the best down, and the layer of each, from 1."""
 
-    rows: Rows
+    rows: RowIndices
     layers: Array
 
 
@@ -51,13 +51,13 @@ def _contenders(relation: Relation, among: Mask, k: int | None) -> Mask:
     return among if len(some) < k else among & (lead[0] >= np.partition(some, -k)[-k])
 
 
-def layers(order: Order, table: Table, among: Mask | None = None) -> list[Rows]:
+def layers(order: Order, table: Table, among: Mask | None = None) -> list[RowIndices]:
     """The rows of each layer, from the top."""
     rows, numbers = rank(order, table, among=among)
     return np.split(rows, np.flatnonzero(np.diff(numbers)) + 1) if len(rows) else []
 
 
-def maxima(order: Order, table: Table, among: Mask | None = None) -> Rows:
+def maxima(order: Order, table: Table, among: Mask | None = None) -> RowIndices:
     """The first layer: the paper's maxima, unless a cycle leaves none."""
     relation, scores = compile_order(order, table), table.scores()
     rows = np.arange(table.size) if among is None else np.flatnonzero(among)
@@ -93,7 +93,7 @@ def _peeled(relation: Relation, ties: list[Array], k: int, work: Work) -> Rankin
 class _Stage(NamedTuple):
     """Ascending rows that are all above those of later stages, and what orders them."""
 
-    rows: Rows
+    rows: RowIndices
     relation: Relation
     splits: bool  # Whether a sort may settle more of it.
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..tables.columns import Array, Mask, Rows
+from ..tables.columns import Array, Mask, RowIndices
 
 
 class Relation(ABC):
@@ -35,7 +35,7 @@ class Relation(ABC):
         """
 
     @abstractmethod
-    def take(self, rows: Rows | slice) -> Self: ...
+    def take(self, rows: RowIndices | slice) -> Self: ...
 
     def keys(self) -> list[Array] | None:
         """The arrays that decide every comparison, unless sets take part."""
@@ -66,7 +66,7 @@ class Key(Leaf):
     def __len__(self) -> int:
         return len(self.values)
 
-    def take(self, rows: Rows | slice) -> Key:
+    def take(self, rows: RowIndices | slice) -> Key:
         return Key(self.values[rows])
 
     def compare(self, others: Key) -> tuple[Mask, Mask]:
@@ -87,7 +87,7 @@ class Inclusion(Leaf):
     def __len__(self) -> int:
         return len(self.codes)
 
-    def take(self, rows: Rows | slice) -> Inclusion:
+    def take(self, rows: RowIndices | slice) -> Inclusion:
         return Inclusion(self.codes[rows], self.sizes[rows], self.grows[rows], self.shrinks[rows], self.inverted)
 
     def compare(self, others: Inclusion) -> tuple[Mask, Mask]:
@@ -122,7 +122,7 @@ class Compound(Relation):
     def map(self, change: Callable[[Key | Inclusion], Relation]) -> Relation:
         return replace(self, parts=[part.map(change) for part in self.parts])
 
-    def take(self, rows: Rows | slice) -> Self:
+    def take(self, rows: RowIndices | slice) -> Self:
         return type(self)([part.take(rows) for part in self.parts])
 
 

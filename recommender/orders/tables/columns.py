@@ -21,7 +21,7 @@ _LIST_MARK = re.compile(" ?[,;] ?")
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
-Rows = NDArray[np.intp]
+RowIndices = NDArray[np.intp]
 
 
 def seconds(moment: date) -> float:

@@ -10,12 +10,12 @@ from ...common.csv_reader import decode
 from ...common.errors import BadInput, TooLarge
 from ...common.records import NewPage
 from ...content.html import Document, read_html
-from ...content.text import describe_all
+from ...content.text import extract_all
 from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES, fetch, too_large
-from ...crawler.jobs import Body, Catalogue, Job, Outcome
+from ...crawler.jobs import Body, FetchOutcome, Job, UrlList
 from ...crawler.parse.response import analyse
 from ...crawler.urls import safety
-from ...store.crawl_records import Visit
+from ...store.crawl_records import FrontierRow
 from ..imports.extraction import in_order
 
 MAX_PAGES = 200_000
@@ -26,7 +26,7 @@ NOT_AN_ARTICLE = "It is a list of links, or has no text of its own"
 
 _FILES_AT_ONCE = 50
 _NO_SITE = "https://site.invalid/"
-_VISIT = Visit._make([None] * len(Visit._fields))._replace(role="sitemap")
+_VISIT = FrontierRow._make([None] * len(FrontierRow._fields))._replace(role="sitemap")
 
 
 def in_folder(folder: Path, left_out: dict[str, str]) -> Iterator[list[NewPage]]:
@@ -50,7 +50,7 @@ def _read_files(job: tuple[Path, list[str]]) -> list[NewPage | str]:
             read[name] = _read_file(folder / name, name)
         except (BadInput, OSError) as error:
             outcomes[name] = getattr(error, "strerror", None) or str(error)
-    described = describe_all([(page.title, page.text, page.language) for _, page in read.values()])
+    described = extract_all([(page.title, page.text, page.language) for _, page in read.values()])
     for (name, (url, page)), features in zip(read.items(), described, strict=True):
         outcomes[name] = NewPage(url, key_of(url), page.title, page.text, features)
     return [outcomes[name] for name in names]
@@ -76,7 +76,7 @@ def in_sitemap_file(file: Path, allow_private: bool) -> list[str]:
         data = stream.read(MAX_CATALOGUE_BYTES + 1)
     if len(data) > MAX_CATALOGUE_BYTES:
         raise TooLarge(f"{file}: {too_large(MAX_CATALOGUE_BYTES).reason}")
-    catalogue = _catalogue(str(file), Job(_VISIT, _NO_SITE), Outcome(), Body(data, "", ""))
+    catalogue = _catalogue(str(file), Job(_VISIT, _NO_SITE), FetchOutcome(), Body(data, "", ""))
     return _listed(catalogue, _main_host(catalogue) if allow_private else None)
 
 
@@ -85,7 +85,7 @@ def in_sitemap(address: str, allow_private: bool) -> list[str]:
     return _listed(_fetched(address, private_host), private_host)
 
 
-def _listed(first: Catalogue, private_host: str | None) -> list[str]:
+def _listed(first: UrlList, private_host: str | None) -> list[str]:
     """The addresses on the site's own host, through any indexes of sitemaps."""
     entries, waiting, seen = [], [first], set()
     while waiting:
@@ -101,18 +101,18 @@ def _listed(first: Catalogue, private_host: str | None) -> list[str]:
         for child in children:
             waiting.append(_fetched(child, private_host))
             _check_count(sum(len(one.entries) for one in waiting))
-    host = _main_host(Catalogue("sitemap", entries))
+    host = _main_host(UrlList("sitemap", entries))
     return [entry.url for entry in entries if parse(entry.url).host == host]
 
 
-def _main_host(catalogue: Catalogue) -> str:
+def _main_host(catalogue: UrlList) -> str:
     hosts = Counter(parse(entry.url).host for entry in catalogue.entries)
     if not hosts or max(hosts, key=hosts.__getitem__) == parse(_NO_SITE).host:
         raise BadInput("The sitemap lists no full addresses; give the folder of built HTML instead")
     return max(hosts, key=hosts.__getitem__)
 
 
-def _fetched(address: str, private_host: str | None) -> Catalogue:
+def _fetched(address: str, private_host: str | None) -> UrlList:
     for _ in range(MAX_REDIRECTS + 1):
         job = Job(_VISIT, address, allow_private=parse(address).host == private_host)
         outcome, body = fetch(job)
@@ -122,7 +122,7 @@ def _fetched(address: str, private_host: str | None) -> Catalogue:
     raise BadInput(f"{safety.masked(address)} redirects too many times")
 
 
-def _catalogue(name: str, job: Job, outcome: Outcome, body: Body | None) -> Catalogue:
+def _catalogue(name: str, job: Job, outcome: FetchOutcome, body: Body | None) -> UrlList:
     [outcome] = analyse([(job, outcome, body)])
     if not outcome.catalogue:
         raise BadInput(f"Cannot read {name}. {outcome.problem.reason if outcome.problem else 'It is not a sitemap'}")
