@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+VERSION = 1
+"""Raise it whenever the same text would give other features. Stored pages are then brought up to date."""
+
 KEYWORDS = 15
 """The most keywords that a page has."""
 

@@ -32,6 +32,23 @@ class Predetermined(IntEnum):
     NAMED = 2
 
 
+class Enclosure(NamedTuple):
+    """The audio or video that an entry is about."""
+
+    url: str
+    type: str | None = None
+    seconds: int | None = None
+
+
+class Details(NamedTuple):
+    """What a page or its feed says about it, beside its text. Addresses are absolute, and HTTP or HTTPS."""
+
+    authors: tuple[str, ...] = ()
+    image: str | None = None
+    comments_url: str | None = None
+    enclosure: Enclosure | None = None
+
+
 class NewPage(NamedTuple):
     """A page on its way into the store. `key` comes from `addresses.key_of`, and times are seconds since the epoch."""
 
@@ -46,6 +63,9 @@ class NewPage(NamedTuple):
     holder: int = PUBLIC
     predetermined: Predetermined = Predetermined.NO
     first_seen: int | None = None
+    html: bytes = b""
+    """From `articles.pack`."""
+    details: Details = Details()
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +83,14 @@ class Page:
     keywords: dict[str, int]
     words: list[str]
     excerpt: str
+    authors: list[str]
+    image: str | None
+    comments_url: str | None
+    enclosure: Enclosure | None
+    source_id: int | None
+    source_title: str | None
     text: str | None = None
+    html: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -76,7 +103,11 @@ class Page:
             "keywords": self.keywords,
             "words": self.words,
             "excerpt": self.excerpt,
-        } | ({} if self.text is None else {"text": self.text})
+            "authors": self.authors,
+            "source_title": self.source_title,
+            "comments_url": self.comments_url,
+            "enclosure": self.enclosure and self.enclosure._asdict(),
+        } | {name: value for name, value in (("text", self.text), ("html", self.html)) if value is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,3 +128,4 @@ class UserState:
     saved: bool = False
     hidden: bool = False
     imported: bool = False
+    read: bool = False

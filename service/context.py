@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..common.addresses import as_typed, key_of
 from ..common.errors import BadInput, Forbidden, NotFound
 from ..common.records import OWNER
-from ..store import page_queries, pages
+from ..store import page_queries
 from ..store.database import Database, Store
 
 if TYPE_CHECKING:
@@ -85,8 +85,8 @@ class Context:
         if isinstance(page, int):
             return page if 0 < page < 2**63 and page_queries.is_visible(self.db, page, self.account) else 0
         address = as_typed(page)
-        found = pages.id_of(self.db, key_of(address, fragment=True), self.account)
-        return found or pages.id_of(self.db, key_of(address), self.account) or 0
+        found = page_queries.visible_id(self.db, key_of(address, fragment=True), self.account)
+        return found or page_queries.visible_id(self.db, key_of(address), self.account) or 0
 
     def index_new_pages(self) -> None:
         """Call after storing many pages, so that the next process to make a list finds them in the index files."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..common.errors import TooLarge
 from ..common.records import Page, Predetermined
 from ..store import page_queries, predetermined, search
+from ..store.page_filter import PageFilter
 from .context import MAX_LIMIT, Context, PageRef, check_window
 
 MAX_QUERY_LENGTH = 500
@@ -14,28 +15,31 @@ class Pages:
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    def get(self, page: PageRef, *, text: bool = False) -> Page:
+    def get(self, page: PageRef, *, text: bool = False, html: bool = False) -> Page:
+        """One page. Its `html`, when asked for, is the sanitised article, or empty if only its text is stored."""
         db = self._context.db
         with db.read():
             page_id = self._context.page_id(page)
-            return page_queries.by_id(db, [page_id], text=text)[page_id]
+            return page_queries.by_id(db, [page_id], text=text, html=html)[page_id]
 
     def table(
         self, *, predetermined: bool = False, text: bool = False, limit: int | None = None, offset: int = 0
     ) -> Iterator[Page]:
         """The recommendation table, or the predetermined-URL table, oldest first."""
         check_window(MAX_LIMIT if limit is None else limit, offset)
-        ids = page_queries.table_ids(self._context.db, predetermined=predetermined, limit=limit or -1, offset=offset)
+        ids = page_queries.table_ids(
+            self._context.db, self._context.account, predetermined=predetermined, limit=limit or -1, offset=offset
+        )
         batches = (ids[start : start + MAX_LIMIT] for start in range(0, len(ids), MAX_LIMIT))
         return (page for batch in batches for page in page_queries.by_id(self._context.db, batch, text=text).values())
 
     def any(self) -> bool:
         """Whether there is anything to recommend or rate yet."""
-        return page_queries.any_articles(self._context.db)
+        return bool(page_queries.matching(self._context.db, PageFilter(account=self._context.account), limit=1))
 
     def count(self) -> int:
         """How many pages the two tables hold."""
-        return int(self._context.index.snapshot().recommendable.sum())
+        return int(self._context.index.snapshot().recommendable_to(self._context.account).sum())
 
     def search(self, query: str, *, limit: int = 20, offset: int = 0) -> list[Page]:
         """Pages with all of the words and "quoted phrases", from both tables and the account's own bookmarks."""

@@ -75,14 +75,14 @@ class Profile:
         return max(0, LIKES_NEEDED - self.likes())
 
     def mark(self, page: PageRef, mark: Mark, on: bool = True) -> None:
-        """Save or hide a page, or undo that. Neither teaches the scorer; a hidden page leaves the profile's lists."""
-        if mark not in ("saved", "hidden"):
-            raise BadInput(f"A page can be marked saved or hidden, not {mark!r}")
+        """Mark a page as `saved`, `hidden` or `read`, or undo that. A hidden page leaves the profile's lists."""
+        if mark not in ("saved", "hidden", "read"):
+            raise BadInput(f"A page can be marked saved, hidden or read, not {mark!r}")
         with self._changing() as db:
             ratings.set_mark(db, self.id, self._context.page_id(page), mark, on, self._context.now())
 
     def marked(self, mark: Mark, *, limit: int = 100, offset: int = 0) -> list[Page]:
-        """The saved or the hidden pages, the latest first."""
+        """The saved, hidden or read pages, the latest first."""
         check_window(limit, offset)
         db = self._context.db
         return list(page_queries.by_id(db, ratings.marked(db, self.id, mark, limit, offset)).values())

@@ -30,6 +30,7 @@ class Source:
     schedule: str | None
     predetermined: bool
     allow_private: bool
+    private: bool
 
     def to_json(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}

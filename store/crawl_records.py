@@ -35,6 +35,7 @@ class SourceRow:
     failures: int
     spent: int
     fresh: bool
+    private: bool
 
 
 class FrontierRow(NamedTuple):

@@ -128,6 +128,7 @@ class Store:
             raise
 
     def _prepare(self) -> None:
+        schema.check_sqlite()
         if not self.path.exists():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with suppress(FileExistsError):

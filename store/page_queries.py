@@ -4,40 +4,77 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from ..common import articles
 from ..common.dates import moment
-from ..common.records import Page
+from ..common.records import Enclosure, Page
 from .database import Database
+from .page_filter import PageFilter, visible_to
 
-_COLUMNS = "pages.id, url, title, site, language, published, first_seen, minutes, keywords, words, excerpt"
-_TEXT = "(SELECT text FROM texts WHERE page_id = pages.id)"
+_SELECT = """SELECT pages.id, pages.url, pages.title, site, language, published, first_seen, minutes, keywords, words,
+                    excerpt, authors, image, comments_url, enclosure, source_id, sources.title,
+                    (SELECT text FROM texts WHERE :text AND page_id = pages.id),
+                    iif(:html, coalesce((SELECT html FROM articles WHERE page_id = pages.id), x''), NULL)
+             FROM json_each(:ids) CROSS JOIN pages ON pages.id = value LEFT JOIN sources ON sources.id = source_id"""
 
 
 def _page(row: Any) -> Page:
-    page_id, url, title, site, language, published, first_seen, minutes, keywords, words, excerpt, text = row
-    dates = None if published is None else moment(published), moment(first_seen)
+    page_id, url, title, site, language, published, first_seen, minutes, keywords, words, excerpt, *rest = row
+    authors, image, comments_url, enclosure, source_id, source_title, text, html = rest
     return Page(
-        page_id, url, title, site, language, *dates, minutes, json.loads(keywords), json.loads(words), excerpt, text
+        id=page_id,
+        url=url,
+        title=title,
+        site=site,
+        language=language,
+        published=None if published is None else moment(published),
+        first_seen=moment(first_seen),
+        minutes=minutes,
+        keywords=json.loads(keywords),
+        words=json.loads(words),
+        excerpt=excerpt,
+        authors=json.loads(authors) if authors else [],
+        image=image,
+        comments_url=comments_url,
+        enclosure=Enclosure(*json.loads(enclosure)) if enclosure else None,
+        source_id=source_id,
+        source_title=source_title,
+        text=text,
+        html=None if html is None else articles.unpack(html),
     )
 
 
-def by_id(db: Database, ids: Iterable[int], *, text: bool = False) -> dict[int, Page]:
+def by_id(db: Database, ids: Iterable[int], *, text: bool = False, html: bool = False) -> dict[int, Page]:
     """Those of the pages that exist, in the order asked for."""
-    sql = f"SELECT {_COLUMNS}, {_TEXT if text else 'NULL'} FROM json_each(?) CROSS JOIN pages ON pages.id = value"
-    return {row[0]: _page(row) for row in db.rows(sql, [json.dumps(list(ids))])}
+    return {row[0]: _page(row) for row in db.rows(_SELECT, {"ids": json.dumps(list(ids)), "text": text, "html": html})}
+
+
+def matching(db: Database, which: PageFilter, among: Iterable[int] | None = None, *, limit: int = -1) -> list[int]:
+    """The ids of the pages that pass the filter: in no set order, or else those of `among` in its order."""
+    table = "pages" if among is None else "json_each(:among) CROSS JOIN pages ON pages.id = value"
+    given = {"among": json.dumps(list(among or ())), "limit": limit}
+    return db.column(f"SELECT pages.id FROM {table} WHERE {which.sql} LIMIT :limit", which.parameters | given)
 
 
 def is_visible(db: Database, page_id: int, account: int) -> bool:
-    return bool(db.value("SELECT 1 FROM pages WHERE id = ? AND holder IN (0, ?)", [page_id, account]))
+    return bool(matching(db, visible_to(account), [page_id]))
 
 
-def table_ids(db: Database, *, predetermined: bool, limit: int = -1, offset: int = 0) -> list[int]:
+def visible_id(db: Database, key: str, account: int) -> int | None:
+    """The page with this key that the account may see: the one from a source, else its own bookmark."""
+    which = visible_to(account)
+    sql = f"""SELECT page_id FROM addresses JOIN pages ON pages.id = page_id
+              WHERE key = :key AND addresses.holder IN (0, :account) AND {which.sql} ORDER BY addresses.holder"""
+    return db.value(sql, which.parameters | {"key": key})
+
+
+def table_ids(db: Database, account: int, *, predetermined: bool, limit: int = -1, offset: int = 0) -> list[int]:
     """The pages in the predetermined-URL table or the recommendation table, oldest first."""
     table = "predetermined_url_table" if predetermined else "recommendation_table"
-    return db.column(f"SELECT id FROM {table} ORDER BY id LIMIT ? OFFSET ?", [limit, offset])
-
-
-def any_articles(db: Database) -> bool:
-    return bool(db.value("SELECT 1 FROM pages WHERE kind = 'article' AND holder = 0 LIMIT 1"))
+    which = PageFilter(account=account)
+    sql = (
+        f"SELECT id FROM {table} CROSS JOIN pages USING (id) WHERE {which.sql} ORDER BY id LIMIT :limit OFFSET :offset"
+    )
+    return db.column(sql, which.parameters | {"limit": limit, "offset": offset})
 
 
 def titles(db: Database, ids: Iterable[int]) -> dict[int, tuple[str, str]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..common.addresses import site_of
-from ..common.features import Features
-from ..common.records import PUBLIC, NewPage, Predetermined
+from ..common.features import VERSION, Features
+from ..common.records import OWNER, PUBLIC, NewPage, Predetermined
 from . import interning, search
 from .database import Database
 
@@ -58,18 +58,25 @@ def _put_familiar(db: Database, page: NewPage, site: str, numbers: dict[str, int
     else:
         [stored] = _insert(db, [(page, site)], numbers, now)
     if page.holder == PUBLIC:
-        for bookmark in {page_id for holder, page_id in known.items() if holder >= PUBLIC} - {stored.id}:
+        is_shared = not db.value("SELECT owner_only FROM pages WHERE id = ?", [stored.id])
+        holders = [holder for holder in known if holder in (PUBLIC, OWNER) or (holder > OWNER and is_shared)]
+        for bookmark in {known[holder] for holder in holders} - {stored.id}:
             merge(db, bookmark, into=stored.id)
     return stored
 
 
 def _described(page: NewPage, now: int) -> dict[str, object]:
     """The columns that a later fetch may change."""
+    authors, image, comments_url, enclosure = page.details
     return {
         "title": page.title,
         "language": page.features.language,
         "published": page.published if page.published is None or _EARLIEST <= page.published <= now else None,
-        "minutes": page.features.minutes,
+        "minutes": _minutes(page.features, enclosure and enclosure.seconds),
+        "authors": _json(authors) if authors else None,
+        "image": image,
+        "comments_url": comments_url,
+        "enclosure": _json(enclosure) if enclosure else None,
         "keywords": _json(page.features.keywords),
         "words": _json(page.features.keyword_words),
         "excerpt": _excerpt(page.title, page.text),
@@ -80,22 +87,37 @@ def _described(page: NewPage, now: int) -> dict[str, object]:
     }
 
 
+def _minutes(features: Features, playing_seconds: int | None) -> int:
+    """An episode takes as long as it plays, however short its description."""
+    return max(1, round(playing_seconds / 60)) if playing_seconds else features.minutes
+
+
 def _insert(db: Database, pages: list[tuple[NewPage, str]], numbers: dict[str, int], now: int) -> list[Stored]:
     if not pages:
         return []
     first = (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0) + 1
     numbered = [(page_id, page, site) for page_id, (page, site) in enumerate(pages, first)]
     described = [_described(page, now) for page, _ in pages]
-    columns = ["id", "url", "site", "first_seen", "holder", *described[0]]
+    columns = ["id", "url", "site", "first_seen", "holder", "owner_only", *described[0]]
+    private = set(db.column("SELECT id FROM sources WHERE private"))
     db.execute_many(
         f"INSERT INTO pages ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
         [
-            (page_id, page.url, site, min(page.first_seen or now, now), page.holder, *values.values())
+            (
+                page_id,
+                page.url,
+                site,
+                min(page.first_seen or now, now),
+                page.holder,
+                page.source_id in private,
+                *values.values(),
+            )
             for (page_id, page, site), values in zip(numbered, described, strict=True)
         ],
     )
     db.execute_many("INSERT INTO addresses VALUES (?, ?, ?)", [(page.key, page.holder, at) for at, page, _ in numbered])
     _put_content(db, [(page_id, page, numbers[site]) for page_id, page, site in numbered], numbers)
+    db.execute_many("INSERT INTO articles VALUES (?, ?)", [(at, page.html) for at, page, _ in numbered if page.html])
     return [Stored(page_id, "added") for page_id, _, _ in numbered]
 
 
@@ -103,6 +125,8 @@ def _update(db: Database, page_id: int, page: NewPage, numbers: dict[str, int], 
     old = next(db.query("SELECT * FROM pages WHERE id = ?", [page_id]))
     new = _described(page, now)
     new |= {
+        **{name: new[name] or old[name] for name in ("authors", "image", "comments_url", "enclosure")},
+        "minutes": old["minutes"] if old["enclosure"] and not new["enclosure"] else new["minutes"],
         "published": old["published"] or new["published"],
         "source_id": old["source_id"] or new["source_id"],
         "predetermined": new["predetermined"] or old["predetermined"],
@@ -113,17 +137,26 @@ def _update(db: Database, page_id: int, page: NewPage, numbers: dict[str, int], 
         site = db.value("SELECT site FROM vectors WHERE page_id = ?", [page_id])
         _put_content(db, [(page_id, page, site)], numbers)
         changed["digest"] = new["digest"]  # Setting it is what tells the index.
+    if page.html or rewritten:
+        set_html(db, page_id, page.html)
     if changed:
         assignments = ", ".join(f"{name} = :{name}" for name in changed)
         db.execute(f"UPDATE pages SET {assignments} WHERE id = :id", changed | {"id": page_id})
     return Stored(page_id, "changed" if rewritten else "same")
 
 
+def set_html(db: Database, page_id: int, html: bytes) -> None:
+    """Give a page the packed HTML that goes with its text, or none."""
+    db.execute("DELETE FROM articles WHERE page_id = ? AND html != ?", [page_id, html])
+    if html:
+        db.execute("INSERT OR IGNORE INTO articles VALUES (?, ?)", [page_id, html])
+
+
 def _put_content(db: Database, pages: list[tuple[int, NewPage, int]], numbers: dict[str, int]) -> None:
     """Each page comes with its id and its site's number."""
     db.execute_many("INSERT OR REPLACE INTO texts VALUES (?, ?)", [(page_id, page.text) for page_id, page, _ in pages])
     db.execute_many(
-        "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {VERSION})",
         [(page_id, site, *_vectors(page.features, numbers)) for page_id, page, site in pages],
     )
     search.add(db, [(page_id, page.title, page.text) for page_id, page, _ in pages])
@@ -194,6 +227,7 @@ def merge(db: Database, page_id: int, *, into: int) -> None:
                    > (-ratings.imported, ratings.imported * ratings.stars, ratings.id))""",
         "UPDATE ratings SET page_id = :new WHERE page_id = :old",
         "UPDATE OR REPLACE marks SET page_id = :new WHERE page_id = :old",
+        "UPDATE OR IGNORE reads SET page_id = :new WHERE page_id = :old",
         "UPDATE addresses SET page_id = :new WHERE page_id = :old",
         f"""UPDATE pages SET predetermined = {Predetermined.NAMED}
             WHERE id = :new AND (SELECT predetermined FROM pages WHERE id = :old) = {Predetermined.NAMED}""",

@@ -1,4 +1,4 @@
-"""Ratings, and the marks that save or hide a page."""
+"""Ratings, the marks that save or hide a page, and read state."""
 
 import json
 from collections.abc import Iterable
@@ -6,8 +6,12 @@ from typing import Literal
 
 from ..common.records import UserState
 from .database import Database
+from .page_filter import VISIBLE_TO_PROFILE
 
-Mark = Literal["saved", "hidden"]
+Mark = Literal["saved", "hidden", "read"]
+
+_OWN = f"profile_id = :profile AND {VISIBLE_TO_PROFILE}"
+_WINDOW = "LIMIT :limit OFFSET :offset"
 
 
 def put(db: Database, profile: int, page: int, stars: int, now: int, *, imported: bool = False) -> None:
@@ -24,42 +28,51 @@ def remove(db: Database, profile: int, page: int) -> None:
 
 def latest(db: Database, profile: int, limit: int, offset: int) -> list[tuple[int, int, int, int]]:
     """Page, stars, whether imported, and when; the latest first."""
-    return db.rows(
-        "SELECT page_id, stars, imported, rated_at FROM ratings WHERE profile_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
-        [profile, limit, offset],
-    )
+    sql = f"SELECT page_id, stars, imported, rated_at FROM ratings WHERE {_OWN} ORDER BY id DESC {_WINDOW}"
+    return db.rows(sql, {"profile": profile, "limit": limit, "offset": offset})
 
 
 def packed(db: Database, profile: int) -> str:
     """Every rating as `page * 16 + imported * 8 + stars`, oldest first and joined by commas, for NumPy to read."""
-    sql = """SELECT group_concat(code) FROM (
-                 SELECT page_id * 16 + imported * 8 + stars AS code FROM ratings WHERE profile_id = ? ORDER BY id)"""
-    return db.value(sql, [profile]) or ""
+    sql = f"""SELECT group_concat(code) FROM (
+                  SELECT page_id * 16 + imported * 8 + stars AS code FROM ratings WHERE {_OWN} ORDER BY id)"""
+    return db.value(sql, {"profile": profile}) or ""
 
 
 def count_by_stars(db: Database, profile: int) -> dict[int, int]:
-    return dict(db.rows("SELECT stars, count(*) FROM ratings WHERE profile_id = ? GROUP BY stars", [profile]))
+    return dict(db.rows(f"SELECT stars, count(*) FROM ratings WHERE {_OWN} GROUP BY stars", {"profile": profile}))
 
 
 def set_mark(db: Database, profile: int, page: int, mark: Mark, on: bool, now: int) -> None:
-    if on:
+    if mark == "read":
+        set_read(db, profile, [page], on, now)
+    elif on:
         db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", [profile, mark, page, now])
     else:
         db.execute("DELETE FROM marks WHERE profile_id = ? AND mark = ? AND page_id = ?", [profile, mark, page])
 
 
+def set_read(db: Database, profile: int, pages: Iterable[int], on: bool, now: int) -> None:
+    if on:
+        db.execute_many("INSERT OR IGNORE INTO reads VALUES (?, ?, ?)", [(profile, page, now) for page in pages])
+    else:
+        db.execute_many("DELETE FROM reads WHERE profile_id = ? AND page_id = ?", [(profile, page) for page in pages])
+
+
 def marked(db: Database, profile: int, mark: Mark, limit: int = -1, offset: int = 0) -> list[int]:
     """The pages with a mark, the latest first."""
-    return db.column(
-        "SELECT page_id FROM marks WHERE profile_id = ? AND mark = ? ORDER BY rowid DESC LIMIT ? OFFSET ?",
-        [profile, mark, limit, offset],
-    )
+    if mark == "read":
+        sql = f"SELECT page_id FROM reads WHERE {_OWN} ORDER BY read_at DESC, page_id DESC {_WINDOW}"
+    else:
+        sql = f"SELECT page_id FROM marks WHERE {_OWN} AND mark = :mark ORDER BY rowid DESC {_WINDOW}"
+    return db.column(sql, {"profile": profile, "mark": mark, "limit": limit, "offset": offset})
 
 
 def user_states(db: Database, profile: int, pages: Iterable[int]) -> dict[int, UserState]:
     has_mark = "EXISTS (SELECT 1 FROM marks WHERE profile_id = :profile AND mark = '{}' AND page_id = value)"
     rows = db.rows(
-        f"""SELECT value, stars, {has_mark.format("saved")}, {has_mark.format("hidden")}, imported
+        f"""SELECT value, stars, {has_mark.format("saved")}, {has_mark.format("hidden")}, imported,
+                   EXISTS (SELECT 1 FROM reads WHERE profile_id = :profile AND page_id = value)
             FROM json_each(:pages) LEFT JOIN ratings ON profile_id = :profile AND page_id = value""",
         {"profile": profile, "pages": json.dumps(list(pages))},
     )

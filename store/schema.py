@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+import sqlite3
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +13,19 @@ if TYPE_CHECKING:
     from .database import Database
 
 APPLICATION_ID = int.from_bytes(b"Lklr")
-MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
+MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*"))
+"""One for each format: a SQL file, or a folder of steps. A step is a SQL file, or a Python module with `run(db)`."""
+
 LATEST = len(MIGRATIONS)
+
+OLDEST_SQLITE = (3, 35, 0)
+"""The first release with `RETURNING` and `DROP COLUMN`."""
+
+
+def check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise StoreError(f"Likelier needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}")
 
 
 def version_of(db: Database) -> int:
@@ -33,6 +46,10 @@ def version_of(db: Database) -> int:
 def migrate(db: Database) -> None:
     """Call inside a write transaction. The version is read again there, as another process may have got in first."""
     for migration in MIGRATIONS[version_of(db) :]:
-        db.executescript(migration.read_text(encoding="utf-8"))
+        for step in sorted(migration.glob("[0-9]*")) if migration.is_dir() else [migration]:
+            if step.suffix == ".py":
+                importlib.import_module(f".migrations.{migration.name}.{step.stem}", __package__).run(db)
+            else:
+                db.executescript(step.read_text(encoding="utf-8"))
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {LATEST}")

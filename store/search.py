@@ -7,6 +7,7 @@ undoing, so rows written as they come would make a segment each, and all of thos
 import re
 
 from .database import Database
+from .page_filter import visible_to
 
 RANKED_MATCHES = 2000
 """How many matches are ranked, newest first, among titles and again among whole pages."""
@@ -52,16 +53,17 @@ def matches(db: Database, query: str, account: int, limit: int, offset: int) -> 
     if not words:
         return []
     found: dict[int, None] = {}
+    which = visible_to(account)
     for match in (f"title : ({words})", words):
         found |= dict.fromkeys(
             db.column(
-                """SELECT id FROM (
+                f"""SELECT id FROM (
                        SELECT id, kind, bm25(search, 5, 1) AS relevance
                        FROM search CROSS JOIN pages ON id = search.rowid
-                       WHERE search MATCH ? AND holder IN (0, ?) AND kind NOT IN ('blocked', 'shell')
-                       ORDER BY search.rowid DESC LIMIT ?)
-                   ORDER BY kind = 'listing', relevance, id LIMIT ?""",
-                [match, account, RANKED_MATCHES, offset + limit],
+                       WHERE search MATCH :match AND {which.sql} AND kind NOT IN ('blocked', 'shell')
+                       ORDER BY search.rowid DESC LIMIT {RANKED_MATCHES})
+                   ORDER BY kind = 'listing', relevance, id LIMIT :limit""",
+                which.parameters | {"match": match, "limit": offset + limit},
             )
         )
         if len(found) >= offset + limit:

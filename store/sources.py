@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from ..common.private_addresses import looks_private
 from ..common.records import Predetermined
 from .crawl_records import SourceRow
 from .database import Database
@@ -35,11 +36,14 @@ def due(db: Database, now: int) -> list[SourceRow]:
 
 
 def insert(db: Database, url: str, key: str) -> int:
-    return db.execute("INSERT INTO sources (url, key) VALUES (?, ?)", [url, key]).lastrowid or 0
+    sql = "INSERT INTO sources (url, key, private) VALUES (?, ?, ?)"
+    return db.execute(sql, [url, key, looks_private(url)]).lastrowid or 0
 
 
 def update(db: Database, source: SourceRow, **values: Any) -> None:
-    """Change the row, and the record of it."""
+    """Change the row, and the record of it. An address that gains a key makes the source private."""
+    if "url" in values and looks_private(values["url"]) and not looks_private(source.url):
+        values["private"] = True
     if values:
         assignments = ", ".join(f"{name} = ?" for name in values)
         db.conn.execute(f"UPDATE sources SET {assignments} WHERE id = ?", [*values.values(), source.id])

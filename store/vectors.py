@@ -38,7 +38,8 @@ def between(db: Database, after_seq: int, last_seq: int) -> list[Any]:
     """A record for each page changed in the range, in the order of the fields of the index's `Block`."""
     return db.rows(
         """SELECT seq, coalesce(published, first_seen), id, vectors.site, vectors.language, coalesce(source_id, 0),
-                  holder, minutes, length, kind = 'article', stems, stem_counts, terms, counts, embedding, sketch
+                  holder, owner_only, minutes, length, kind = 'article',
+                  stems, stem_counts, terms, counts, embedding, sketch
            FROM changes CROSS JOIN pages ON id = changes.page_id CROSS JOIN vectors ON vectors.page_id = id
            WHERE seq > ? AND seq <= ? ORDER BY seq""",
         [after_seq, last_seq],

@@ -24,6 +24,7 @@ LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "language": ("<i4", ()),
     "source": ("<i4", ()),
     "holder": ("<i4", ()),
+    "owner_only": ("<i4", ()),
     "minutes": ("<i4", ()),
     "length": ("<i4", ()),
     "article": ("<i4", ()),
@@ -53,6 +54,7 @@ class Block:
     language: np.ndarray
     source: np.ndarray
     holder: np.ndarray
+    owner_only: np.ndarray
     minutes: np.ndarray
     length: np.ndarray
     article: np.ndarray
@@ -87,7 +89,7 @@ class Block:
     def of_text(cls, features: Features) -> Self:
         """One row for text that is not a page."""
         described = (features.terms, features.counts, features.embedding, features.sketch)
-        return cls.from_records([(0, 0, 0, 0, 0, 0, 0, features.minutes, features.length, 0, b"", b"", *described)])
+        return cls.from_records([(0, 0, 0, 0, 0, 0, 0, 0, features.minutes, features.length, 0, b"", b"", *described)])
 
     def __len__(self) -> int:
         return len(self.id)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...common.features import COLUMNS, WIDTH
-from ...common.records import PUBLIC
+from ...common.records import OWNER, PUBLIC
 from .block import Block
 from .parallel import together
 
@@ -61,6 +61,10 @@ class Snapshot:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def recommendable_to(self, account: int) -> np.ndarray:
+        """A mask of the articles that an account may be shown, which for all but the owner leaves out private ones."""
+        return self.recommendable if account == OWNER else self.recommendable & (self.column("owner_only") == 0)
 
     def derived(self, make: Callable[["Snapshot"], T]) -> T:
         """What `make` gives for this snapshot, worked out once."""

@@ -38,7 +38,7 @@ class _Stage:
         self._ratings = request.ratings.within(snapshot)
         answered = snapshot.mask_of(np.concatenate([request.ratings.ids, request.hidden]))
         self._answered = np.flatnonzero(answered)
-        self._open = snapshot.recommendable & ~answered
+        self._open = snapshot.recommendable_to(context.account) & ~answered
         self.muted = drop_muted(context.db, snapshot, request.mutes, self._open)
         self._members = predetermined.members(context.db)
 

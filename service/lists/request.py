@@ -82,11 +82,12 @@ class Answer:
 
     def _visible(self) -> np.ndarray:
         snapshot, request = self._snapshot, self._request
+        articles = snapshot.recommendable_to(self._context.account)
         if request.source_id is not None:
-            return snapshot.recommendable & (snapshot.column("source") == request.source_id)
+            return articles & (snapshot.column("source") == request.source_id)
         if request.scorer is None and self._context.account != PUBLIC:
-            return snapshot.recommendable | (snapshot.column("holder") == self._context.account)
-        return snapshot.recommendable
+            return articles | (snapshot.column("holder") == self._context.account)
+        return articles
 
     def _places(self, wanted: int) -> Iterator[Place]:
         request, snapshot = self._request, self._snapshot

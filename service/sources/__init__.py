@@ -116,7 +116,7 @@ class Sources:
 
     def list(self) -> builtins.list[Source]:
         with self._context.db.read():
-            return self._with_counts(sources.all_rows(self._context.db))
+            return self._with_counts(list(filter(self._may_see, sources.all_rows(self._context.db))))
 
     def get(self, source: SourceRef) -> Source:
         with self._context.db.read():
@@ -139,6 +139,13 @@ class Sources:
         self._context.require_owner("pause or resume sources")
         with self._context.db.write():
             sources.update(self._context.db, self._row(source), paused=paused)
+            return self.get(source)
+
+    def share(self, source: SourceRef, on: bool = True) -> Source:
+        """Let members see a source and its pages, or stop that. One whose address has a key starts private."""
+        self._context.require_owner("share sources")
+        with self._context.db.write():
+            sources.update(self._context.db, self._row(source), private=not on)
             return self.get(source)
 
     def remove(self, source: SourceRef, *, keep_pages: bool = False) -> int:
@@ -207,9 +214,12 @@ class Sources:
     def _row(self, source: SourceRef) -> SourceRow:
         db = self._context.db
         source_id = source if isinstance(source, int) else sources.id_of(db, key_of(as_typed(source)))
-        if row := source_id and 0 < source_id < 2**63 and sources.get(db, source_id):
+        if (row := source_id and 0 < source_id < 2**63 and sources.get(db, source_id)) and self._may_see(row):
             return row
         raise NotFound(f"The library has no source {source!r}")
+
+    def _may_see(self, source: SourceRow) -> bool:
+        return self._context.account == OWNER or not source.private
 
     def _shown(self, address: str, source: SourceRow) -> str:
         """A private feed's key may be anywhere in its address, so a member sees no query, and no feed's path."""
@@ -252,4 +262,5 @@ class Sources:
             row.schedule,
             bool(row.predetermined),
             bool(row.allow_private),
+            bool(row.private),
         )

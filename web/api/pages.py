@@ -18,6 +18,7 @@ class Table(Window):
 
 class PageChoice(OnePage):
     text: Text = False
+    html: Annotated[bool, said("Include the sanitised article.")] = False
 
 
 class Placement(Body):
@@ -40,7 +41,7 @@ def list_pages(query: Table) -> dict[str, Any]:
 @route("GET", "/page", shapes.Page)
 def get_page(query: PageChoice) -> dict[str, Any]:
     """One page, by any of its addresses."""
-    return library().pages.get(query.url, text=query.text).to_json()
+    return library().pages.get(query.url, text=query.text, html=query.html).to_json()
 
 
 @route("PATCH", "/page")
