@@ -35,7 +35,7 @@ COMMANDS = {
     "interests": "insight.interests",
     "evaluate": "insight.evaluate",
     "order": "order.order",
-    "feed": "exports.feed",
+    "feed": "feed.feed",
     "export": "exports.export",
     "backup": "exports.backup",
     "site-related": "exports.site_related",

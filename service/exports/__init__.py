@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from ...store import exports, import_ratings, page_queries, public_feeds
 from ..context import Context
 from ..profiles import DEFAULT, Profiles
 from ..results import Result
+from .atom_feed import AtomFeed
 from .atomic_write import replacing
 
 if TYPE_CHECKING:
@@ -24,13 +24,10 @@ if TYPE_CHECKING:
     from ..sources import Sources
 
 
-class Exports:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-
+class Exports(AtomFeed):
     def sources(self) -> bytes:
         """The sources as OPML."""
-        from ...profile.formats.xml_files import opml
+        from .opml import opml
 
         self._context.require_owner("export sources")
         return opml((source.url, source.title) for source in self._sources().list())
@@ -41,7 +38,7 @@ class Exports:
 
         db = self._context.db
         with db.read():
-            rows = import_ratings.of(db, self._profile_id(profile))
+            rows = import_ratings.of(db, Profiles(self._context).get(profile).id)
             titles = page_queries.titles(db, [row[0] for row in rows])
         votes = ((*titles[page], Vote(stars, bool(imported), at)) for page, stars, imported, at in rows)
         return ratings_csv(votes).encode("utf-8-sig")
@@ -64,32 +61,6 @@ class Exports:
         self._context.require_owner("make a backup")
         with self.replacing(path) as draft:
             exports.copy_to(self._context.db, draft)
-
-    def feed_secret(self, profile: str = DEFAULT) -> str | None:
-        """The secret in `/feed/SECRET.atom`, if the profile has a feed."""
-        return public_feeds.secret_of(self._context.db, self._profile_id(profile))
-
-    def make_feed_secret(self, profile: str = DEFAULT) -> str:
-        """Give the profile's feed a new address, which ends the old one."""
-        secret = secrets.token_hex(20)
-        self._set_secret(profile, secret)
-        return secret
-
-    def revoke_feed_secret(self, profile: str = DEFAULT) -> None:
-        self._set_secret(profile, None)
-
-    def feed(self, secret: str, home: str) -> bytes:
-        """The Atom feed with this secret, whichever account's it is. `home` is the web app's address."""
-        from ...profile.formats.xml_files import atom
-        from .daily_picks import picks
-
-        if not (found := public_feeds.profile_with(self._context.db, secret)):
-            raise NotFound("There is no feed at this address")
-        account, name = found
-        context = Context(self._context.shared, account)
-        home = home.rstrip("/") + "/"
-        chosen = picks(context, Profiles(context).get(name))
-        return atom(name, chosen, secret=secret, home=home, address=f"{home}feed/{secret}.atom")
 
     def set_public(self, source: int | str, on: bool = True) -> None:
         """Let anyone ask for the related pages within a source, given by id or address; or stop that."""
@@ -130,13 +101,6 @@ class Exports:
 
         self._context.require_owner("work out a site's related pages")
         return related_pages(self._context, os.fspath(site), limit, base, Fetching(delay, allow_private, on_progress))
-
-    def _set_secret(self, profile: str, secret: str | None) -> None:
-        with self._context.db.write():
-            public_feeds.set_secret(self._context.db, self._profile_id(profile), secret)
-
-    def _profile_id(self, name: str) -> int:
-        return Profiles(self._context).get(name).id
 
     def _sources(self) -> Sources:
         from ..sources import Sources

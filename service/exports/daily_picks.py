@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 
-from ...profile.formats.xml_files import Pick
 from ...profile.ratings import LIKES_NEEDED
 from ...store import public_feeds
 from ..context import MAX_LIMIT, Context
 from ..profiles import Profile
 from ..results import Item
+from .atom import Pick
 
 PICKS_A_DAY = 20
 DAYS_IN_FEED = 7

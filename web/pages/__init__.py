@@ -4,7 +4,7 @@ import mimetypes
 
 from flask import render_template
 
-from . import accounts, collections, downloads, profiles, reading, steer, today, transfer, tweaks  # noqa: F401
+from . import accounts, atom_feed, collections, downloads, profiles, reading, steer, today, transfer, tweaks  # noqa: F401
 from .base import blueprint
 
 __all__ = ["blueprint", "show_error"]

@@ -14,8 +14,7 @@ SKIPS_SHOWN = 200
 
 @blueprint.get("/transfer")
 def transfer() -> str:
-    secret = library().exports.feed_secret(current_profile().name)
-    return render_template("transfer.html", history=library().imports.history(), secret=secret)
+    return render_template("transfer.html", history=library().imports.history())
 
 
 @blueprint.post("/import")
@@ -40,13 +39,3 @@ def undo_import() -> ResponseReturnValue:
     undone = library().imports.undo(forms.whole("import"))
     taken = counted(undone.pages, "page"), counted(undone.ratings, "rating"), counted(undone.sources, "source")
     return forms.go("transfer", "Took back {}, {} and {}.".format(*taken))
-
-
-@blueprint.post("/transfer/feed")
-def change_feed() -> ResponseReturnValue:
-    exports, profile = library().exports, current_profile().name
-    if forms.ticked("revoke"):
-        exports.revoke_feed_secret(profile)
-    else:
-        exports.make_feed_secret(profile)
-    return forms.go("transfer", _anchor="feed")
