@@ -31,16 +31,16 @@ def pressed(tab):
 
 
 def test_a_link_waits_for_what_was_just_said(today, reader):
-    posts = StoredPage(today, "**/standing")
+    posts = StoredPage(today, "**/standing?*")
     today.keyboard.type("j4sgb")
     for _ in range(2):
         posts.next().continue_()
-    today.wait_for_url("**/saved")
+    today.wait_for_url("**/saved?*")
     expect(pressed(today)).to_have_count(2)
 
 
 def test_closing_the_page_sends_what_is_waiting(today):
-    posts = StoredPage(today, "**/standing")
+    posts = StoredPage(today, "**/standing?*")
     today.keyboard.type("j4j12")
     today.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
     sent = [posts.next() for _ in range(2)]
@@ -50,7 +50,7 @@ def test_closing_the_page_sends_what_is_waiting(today):
 
 
 def test_acts_and_undos_are_stored_in_the_order_pressed(today, reader):
-    posts = StoredPage(today, "**/standing")
+    posts = StoredPage(today, "**/standing?*")
     today.keyboard.type("j2u4s")
     for _ in range(4):
         posts.next().continue_()
@@ -59,7 +59,7 @@ def test_acts_and_undos_are_stored_in_the_order_pressed(today, reader):
 
 
 def test_no_rating_is_left_showing_when_two_in_a_row_fail(today, complaints):
-    posts = StoredPage(today, "**/standing")
+    posts = StoredPage(today, "**/standing?*")
     today.keyboard.type("j24gb")
     for _ in range(2):
         with today.expect_console_message():

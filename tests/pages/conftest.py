@@ -15,9 +15,13 @@ class Visitor:
         headers = {"Referer": self.response.request.url} if hasattr(self, "response") else {}
         self.response = self.client.open(path, method=method, headers=headers, follow_redirects=True, **options)
         self.status = self.response.status_code
-        self.html = BeautifulSoup(self.response.text, "lxml")
+        self.html = self.parse(self.response)
         self.text = " ".join(self.html.main.get_text(" ").split())
         return self
+
+    @staticmethod
+    def parse(response):
+        return BeautifulSoup(response.text, "lxml")
 
     def _labelled(self, tag, label, within):
         found = (within or self.html).find_all(tag)
@@ -40,7 +44,7 @@ class Visitor:
         values |= typed | ({button["name"]: button["value"]} if button.has_attr("name") else {})
         if form.get("method") == "post":
             return self.open(form["action"], "POST", data=values)
-        return self.open(form["action"], query_string=values)
+        return self.open(form["action"].partition("?")[0], query_string=values)
 
     @property
     def cards(self):

@@ -1,11 +1,12 @@
 """What every page shares: the blueprint, the acting library and profile, and the theme."""
 
 from contextlib import suppress
+from typing import Any
 
 from flask import Blueprint, g, request
 from werkzeug import Response
 
-from ...service import BadInput, Library, NotFound
+from ...service import BadInput, Forbidden, Library, NotFound
 from ...service.profiles import Profile
 from .forms import back
 
@@ -23,11 +24,26 @@ def library() -> Library:
 
 @blueprint.app_template_global()
 def current_profile() -> Profile:
-    """A form names the profile that it was shown for, so an old tab never rates for the one chosen since."""
-    if "profile" not in g:
-        named = request.values.get("profile")
-        g.profile = library().profile(named) if named else _remembered_profile()
     return g.profile
+
+
+@blueprint.before_request
+def _choose_profile() -> None:
+    """Act for the profile that the request names, else the one last chosen. Refuse a request for another account."""
+    if "library" not in g:
+        return
+    if request.args.get("account", "") not in ("", str(library().account_id)):
+        raise Forbidden("That page or link belongs to another account; log in as that account to use it")
+    named = request.values.get("profile")
+    g.profile = library().profile(named) if named else _remembered_profile()
+
+
+@blueprint.url_defaults
+def _name_profile(_endpoint: str, values: dict[str, Any]) -> None:
+    """Put the profile and account in every address, so that an old tab keeps acting for those that it shows."""
+    if "profile" in g:
+        values.setdefault("profile", g.profile.name)
+        values.setdefault("account", library().account_id)
 
 
 def _remembered_profile() -> Profile:

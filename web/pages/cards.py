@@ -25,7 +25,6 @@ class Deck:
 
     items: Sequence[Item]
     user_states: dict[int, UserState]
-    profile: str
     order: str
     steps: Sequence[str]
     among: str
@@ -40,9 +39,8 @@ def deck_of(entries: Sequence[Item | Page], *, order: str = "", steps: Sequence[
     pages = [item.page for item in items]
     profile = current_profile()
     addresses = {name: url_for(f"pages.{name}") for name in ("set_standing", "tweak", "mute")}
-    addresses["read"] = url_for("pages.read", page_id=0).removesuffix("0")
     among = ",".join(str(page.id) for page in pages)
-    return Deck(items, profile.user_states(pages), profile.name, order, steps, among, addresses)
+    return Deck(items, profile.user_states(pages), order, steps, among, addresses)
 
 
 def more_of(result: Result) -> str | None:
@@ -62,7 +60,7 @@ def continued() -> Result | None:
 
 
 def _this_list(cursor: str | None) -> str:
-    kept = {name: request.args.getlist(name) for name in ("order", "step", "alone", "profile")}
+    kept = {name: request.args.getlist(name) for name in ("order", "step", "alone")}
     return url_for(request.endpoint or "", cursor=cursor, **kept)  # pyright: ignore[reportArgumentType]
 
 
@@ -108,7 +106,7 @@ def _change() -> tuple[str, dict[str, Any]]:
     else:
         profile.unrate(page.id)
         message = "Rating removed."
-    undo = {"page": page.id, "profile": profile.name, "name": name, "value": before[name]}
+    undo = {"page": page.id, "name": name, "value": before[name]}
     return message, undo | {"imported": standing.imported}
 
 
@@ -138,6 +136,6 @@ def confirm() -> str:
 
 @blueprint.post("/confirm")
 def rate_confirmed() -> ResponseReturnValue:
-    profile, url, stars = current_profile(), forms.text("url"), _asked_stars()
-    profile.rate(url, stars)
-    return forms.go("confirm", profile=profile.name, url=url, stars=stars)
+    url, stars = forms.text("url"), _asked_stars()
+    current_profile().rate(url, stars)
+    return forms.go("confirm", url=url, stars=stars)

@@ -48,9 +48,11 @@ def ids(name: str) -> list[int]:
 
 
 def go(endpoint: str, notice: str = "", **values: Any) -> Response:
+    """Redirect to a page, for the profile and account that this request named, if it named any."""
     if notice:
         flash(notice)
-    return redirect(url_for(f"pages.{endpoint}", **values), 303)
+    named: dict[str, Any] = {"profile": request.values.get("profile"), "account": request.args.get("account")}
+    return redirect(url_for(f"pages.{endpoint}", **named | values), 303)
 
 
 def go_to_path(path: str, anchor: str = "") -> Response:

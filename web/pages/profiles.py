@@ -36,17 +36,22 @@ def profiles() -> str:
 @blueprint.post("/profiles")
 @forms.on_mistake(profiles)
 def add_profile() -> ResponseReturnValue:
-    return remember(forms.go("today"), PROFILE_COOKIE, library().profiles.add(forms.text("name")).name)
+    return _switch_to(library().profiles.add(forms.text("name")).name)
 
 
 @blueprint.post("/profiles/switch")
 @forms.on_mistake(profiles)
 def switch_profile() -> ResponseReturnValue:
-    return remember(forms.go("today"), PROFILE_COOKIE, library().profile(forms.text("to")).name)
+    return _switch_to(library().profile(forms.text("to")).name)
+
+
+def _switch_to(name: str) -> ResponseReturnValue:
+    return remember(forms.go("today", profile=name), PROFILE_COOKIE, name)
 
 
 @blueprint.post("/profiles/remove")
 @forms.on_mistake(profiles)
 def remove_profile() -> ResponseReturnValue:
     library().profiles.remove(name := forms.text("remove"))
-    return forms.go("profiles", f"Deleted the profile “{name}”.")
+    kept = current_profile().name if current_profile().name in library().profiles.names() else None
+    return forms.go("profiles", f"Deleted the profile “{name}”.", profile=kept)

@@ -79,7 +79,7 @@ document.addEventListener("change", async ({ target: { form } }) => {
   if (!form?.dataset.preview) return;
   const field = document.querySelector("#preview textarea");
   const typed = field.value;
-  const asked = (previewed = load(`${form.dataset.preview}?${new URLSearchParams(new FormData(form))}`));
+  const asked = (previewed = load(`${form.dataset.preview}&${new URLSearchParams(new FormData(form))}`));
   const page = await asked.catch(() => null);
   if (!page || asked !== previewed) return;
   swap("#preview p", page);

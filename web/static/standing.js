@@ -102,8 +102,7 @@ window.addEventListener("pagehide", () => {
 
 async function refresh(forms) {
   const pages = forms.map((form) => form.elements.page.value).join(",");
-  const query = new URLSearchParams({ profile: forms[0].elements.profile.value, pages });
-  const standings = await fetch(`${forms[0].action}?${query}`).then((response) => response.json()).catch(() => ({}));
+  const standings = await fetch(`${forms[0].action}&pages=${pages}`).then((response) => response.json()).catch(() => ({}));
   for (const form of forms) {
     for (const [name, value] of Object.entries(standings[form.elements.page.value] ?? {})) {
       if (!actsOn({ form, name }).length) show(form, name, `${value}`);
