@@ -1,11 +1,10 @@
 """One walk over a parsed page, giving its paragraphs in order and the elements that hold them."""
 
-import re
 from dataclasses import dataclass
-from unicodedata import normalize
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..characters import clean
 from .class_hints import COMMENTS, FURNITURE, HIDDEN, LANDMARK, OVERLAY, PANEL, UNWANTED, label_of
 from .parse_limits import MAX_DEPTH, too_deep
 
@@ -25,7 +24,6 @@ _TAGS = {
     _LINK: "a",
 }
 _LINE_BREAK = "\0"  # the parser lets this character into no text node
-_INVISIBLE = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u2060\ufeff]|^\u200b+|\u200b+$")
 _ANCHOR_SIGNS = frozenset("¶#§🔗⚓")
 _MAX_PRUNING_DEPTH = 50
 _MORE_THAN_COLOUR = ":not(pre, code, span)"  # code with nothing else in it is read in one call
@@ -163,12 +161,9 @@ class Outline:
             texts = [text.strip() for text in lines.split("\n\n")]
         else:
             texts = [_collapse(raw)]
-        for text in texts:
-            if not text.isprintable():
-                text = _INVISIBLE.sub("", text)
+        for text in map(clean, texts):
             size = len(text)
             if not text.isascii():
-                text = normalize("NFC", text)
                 size += 2 * max(0, len(text.encode()) - 2 * size)
             if text:
                 self.blocks.append(Block(text, box, size, linked, furniture, self._opening_link))

@@ -1,6 +1,7 @@
 """Dropping what surrounds the content: by its label, by its shape and by its wording."""
 
 from collections import defaultdict
+from itertools import accumulate
 
 from .blocks import HEADINGS, VERBATIM, Block, Box
 from .candidates import SENTENCE, Selection
@@ -130,6 +131,7 @@ def _drop_minor(page: Selection, boxes: list[Box], share: float, anchors: list[B
 
     Where the page marks its content, only boxes inside that are given this benefit of the doubt.
     """
+    anchored = _coverage(anchors, len(page.blocks))
     classes = defaultdict(list)
     for box in boxes:
         classes[box.tag, labelling_names(box.node)].append(box)
@@ -138,10 +140,18 @@ def _drop_minor(page: Selection, boxes: list[Box], share: float, anchors: list[B
             box
             for alike in classes.values()
             if sum(map(page.weight, alike)) < share * page.total
-            or (anchors and not any(anchor.holds(alike[0]) for anchor in anchors))
+            or (anchors and anchored[alike[0].start] < alike[0].end)
             for box in alike
         ]
     )
+
+
+def _coverage(boxes: list[Box], blocks: int) -> list[int]:
+    """For each block, the furthest end of a box that starts at or before it."""
+    ends = [0] * (blocks + 1) if boxes else []
+    for box in boxes:
+        ends[box.start] = max(ends[box.start], box.end)
+    return list(accumulate(ends, max))
 
 
 def _covers_a_page(page: Selection, overlay: Box) -> bool:
