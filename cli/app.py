@@ -1,14 +1,15 @@
-"""What commands have in common: the `--db` and `--profile` options, and the open library."""
+"""What commands have in common: the `--db`, `--profile` and `--verbose` options, and the open library."""
 
 from __future__ import annotations
 
 import functools
-import importlib
-import sys
+import logging
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from . import logs
 
 if TYPE_CHECKING:
     from ..service import Library
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 
-def _remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
-    if value is not None:
+def _remember(context: click.Context, option: click.Parameter, value: str | bool | None) -> None:
+    if value not in (None, False):
         context.meta[f"likelier.{option.name}"] = value
 
 
@@ -26,28 +27,25 @@ def _shared_option(name: str, metavar: str, description: str) -> Callable[[Comma
     return click.option(name, metavar=metavar, expose_value=False, callback=_remember, help=description)
 
 
-db_option = _shared_option("--db", "PATH", "The library file. [default: LIKELIER_DB, else your data folder]")
+def db_option(command: Command) -> Command:
+    """Add `--db` and `--verbose`, which every command that opens a library takes."""
+    verbose = click.option(
+        "-v", "--verbose", is_flag=True, expose_value=False, callback=_remember, help="Log each step."
+    )
+    db = _shared_option("--db", "PATH", "The library file. [default: LIKELIER_DB, else your data folder]")
+    return db(verbose(command))
+
+
 profile_option = _shared_option("--profile", "NAME", "The profile to use. [default: default]")
 
 
 def open_library() -> Library:
     """The library that the command line names. It is closed when the command ends."""
-    _import_sqlite_utils_alone()
     from ..service import Library
 
     context = click.get_current_context()
+    logs.start(logging.INFO if context.meta.get("likelier.verbose") else logging.WARNING)
     return context.with_resource(Library(context.meta.get("likelier.db")))
-
-
-def _import_sqlite_utils_alone() -> None:
-    """It loads NumPy and pandas, if they are installed, to know their types. That takes longer than most commands."""
-    absent = [name for name in ("numpy", "pandas") if name not in sys.modules]
-    cast(dict[str, Any], sys.modules).update(dict.fromkeys(absent))
-    try:
-        importlib.import_module("sqlite_utils")
-    finally:
-        for name in absent:
-            del sys.modules[name]
 
 
 def profile_name() -> str:

@@ -12,6 +12,7 @@ import click
 from ..common.errors import LikelierError
 from .app import db_option, profile_option
 from .output import say
+from .remedies import REMEDIES
 
 # Command name: the module that defines it, and its name there. In the order that `--help` lists them.
 COMMANDS = {
@@ -82,7 +83,7 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         _fail("Stopped; finished work is kept", 130)
     except LikelierError as error:
-        _fail(str(error), 1)
+        _fail(error.with_remedy(REMEDIES), 1)
     except OSError as error:
         _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part), 1)
     except UnicodeEncodeError:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import IntEnum
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from .dates import iso
 from .features import Features
+from .shapes import OMIT, Json, Shaped
 
 OWNER = 1
 """The id of the account that every library starts with."""
@@ -19,6 +19,8 @@ LIKE = 4
 
 DISLIKE = 2
 """The highest rating that is a dislike."""
+
+ScorerName = Literal["blend", "classic"]
 
 PageKind = Literal["article", "listing", "blocked", "shell", "bookmark", "title"]
 """Only an article is recommended. A `bookmark` waits for its text; a `title` is one whose text is not to be had."""
@@ -69,49 +71,34 @@ class NewPage(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
-    """A stored page. `keywords` maps stems to counts, and `words` holds a real word for each stem."""
+class Page(Shaped):
+    """A stored page."""
 
-    id: int
-    url: str
+    id: Annotated[int, OMIT]
+    url: Annotated[str, Json("The address as it was given.")]
     title: str
     site: str
-    language: str | None
-    published: datetime | None
-    first_seen: datetime
-    minutes: int
-    keywords: dict[str, int]
-    words: list[str]
+    language: Annotated[str | None, Json("An ISO 639 code.")]
+    published: Annotated[datetime | None, Json("In UTC.")]
+    first_seen: Annotated[datetime, OMIT]
+    minutes: Annotated[int, Json("Reading time, or an episode's length.")]
+    keywords: Annotated[dict[str, int], Json("The commonest stems, with their counts.")]
+    words: Annotated[list[str], Json("A real word for each stem.")]
     excerpt: str
     authors: list[str]
-    image: str | None
-    comments_url: str | None
+    image: Annotated[str | None, Json("The address of a picture for it.")]
+    comments_url: Annotated[str | None, Json("Where an aggregator discusses it.")]
     enclosure: Enclosure | None
-    source_id: int | None
+    source_id: Annotated[int | None, OMIT]
     source_title: str | None
-    text: str | None = None
-    html: str | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "url": self.url,
-            "title": self.title,
-            "site": self.site,
-            "language": self.language,
-            "published": iso(self.published),
-            "minutes": self.minutes,
-            "keywords": self.keywords,
-            "words": self.words,
-            "excerpt": self.excerpt,
-            "authors": self.authors,
-            "source_title": self.source_title,
-            "comments_url": self.comments_url,
-            "enclosure": self.enclosure and self.enclosure._asdict(),
-        } | {name: value for name, value in (("text", self.text), ("html", self.html)) if value is not None}
+    text: Annotated[str | None, Json("The main text, when asked for.", optional=True)] = None
+    html: Annotated[str | None, Json("The sanitised article, when asked for. Empty if it has none.", optional=True)] = (
+        None
+    )
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(Shaped):
     """What a profile has chosen. `latest_three` makes `classic` use at most three of the top-rated pages."""
 
     scorer: str = "blend"

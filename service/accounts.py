@@ -115,7 +115,7 @@ class Accounts:
         name, db, account = _check_name(name), self._context.db, self._context.account
         with db.write():
             if not self.is_set_up():
-                raise BadInput("The API needs no token until there is an account; make one: likelier accounts add NAME")
+                raise BadInput("The API needs no token until there is an account", code="no_account")
             if accounts.token_named(db, account, name):
                 raise BadInput(f"There is already a token named {name!r}")
             if len(self.tokens()) >= MAX_TOKENS:

@@ -97,7 +97,7 @@ class Context:
 
 
 def no_such_page(page: PageRef) -> NotFound:
-    return NotFound(f"The library has no page {page!r}; add or import it first")
+    return NotFound(f"The library has no page {page!r}", code="no_page")
 
 
 def check_window(limit: int, offset: int = 0) -> None:

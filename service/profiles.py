@@ -182,7 +182,7 @@ class Profiles:
     def get(self, name: str) -> Profile:
         found = profiles.id_of(self._context.db, self._context.account, check_name(name))
         if found is None:
-            raise NotFound(f"There is no profile named {name!r}; create it with: likelier profiles add NAME")
+            raise NotFound(f"There is no profile named {name!r}", code="no_profile")
         return Profile(self._context, found, name)
 
     def add(self, name: str) -> Profile:

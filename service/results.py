@@ -1,15 +1,16 @@
-"""What a `Library` answers with. Each `to_json` gives the shape that the API and `--json` print."""
+"""What a `Library` answers with."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Annotated
 
 from ..common.records import Page
+from ..common.shapes import OMIT, Json, Shaped
 from ..profile.ratings import LIKES_NEEDED
 
 
 @dataclass(frozen=True, slots=True)
-class Influence:
+class Influence(Shaped):
     """A rated page behind a score. `contribution` is the part of the score that it gave."""
 
     url: str
@@ -19,7 +20,9 @@ class Influence:
 
 
 @dataclass(frozen=True, slots=True)
-class Because:
+class Because(Shaped):
+    """The rated pages and the words behind a score."""
+
     pages: list[Influence] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
 
@@ -30,111 +33,87 @@ class Because:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
-    page: Page
-    score: float
-    layer: int
-    because: Because = field(default_factory=Because)
-    unmet: list[str] = field(default_factory=list)
+class Item(Shaped):
+    """A page in a list."""
 
-    def to_json(self) -> dict[str, Any]:
-        pages = [
-            {"url": page.url, "title": page.title, "rating": page.rating, "contribution": page.contribution}
-            for page in self.because.pages
-        ]
-        because = {"pages": pages, "words": self.because.words}
-        return self.page.to_json() | {"score": self.score, "layer": self.layer, "because": because, "unmet": self.unmet}
+    page: Annotated[Page, Json(inline=True)]
+    score: float
+    layer: Annotated[int, Json("From 1. No page in a later layer is preferred to this one.")]
+    because: Because = field(default_factory=Because)
+    unmet: Annotated[list[str], Json("The stated preferences that the page misses.")] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Shaped):
     """A list. While `ready` is false, `items` are the predetermined pages to rate and `likes_needed` is above 0."""
 
     ready: bool
     items: list[Item]
-    likes_needed: int = 0
-    muted: int = 0
-    """How many pages the profile's mutes kept out."""
-    order: str = ""
-    """The expression that the list follows."""
-    next: str | None = None
-    """A cursor to the items after these, in the same frozen order."""
+    likes_needed: Annotated[int, Json("How many more likes will make it ready.")] = 0
+    muted: Annotated[int, Json("How many pages the profile's mutes kept out.")] = 0
+    order: Annotated[str, Json("The expression that the list follows.")] = ""
+    next: Annotated[str | None, Json("A `cursor` to the items after these, in the same frozen order.")] = None
 
     @property
     def likes(self) -> int:
         """Progress through the profiling stage, from 0 to 3."""
         return LIKES_NEEDED - self.likes_needed
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "ready": self.ready,
-            "items": [item.to_json() for item in self.items],
-            "likes_needed": self.likes_needed,
-            "muted": self.muted,
-            "order": self.order,
-            "next": self.next,
-        }
+
+@dataclass(frozen=True, slots=True)
+class Rating(Shaped):
+    page: Annotated[Page, OMIT]
+    stars: Annotated[int, Json("From 1 to 5.", name="rating")]
+    imported: Annotated[bool, Json("Whether it came from an imported file.")]
+    rated_at: Annotated[datetime, OMIT]
+
+    @property
+    def url(self) -> Annotated[str, Json()]:
+        return self.page.url
+
+    @property
+    def title(self) -> Annotated[str, Json()]:
+        return self.page.title
 
 
 @dataclass(frozen=True, slots=True)
-class Rating:
-    page: Page
-    stars: int
-    imported: bool
-    rated_at: datetime
-
-    def to_json(self) -> dict[str, Any]:
-        return {"url": self.page.url, "rating": self.stars, "title": self.page.title, "imported": self.imported}
-
-
-@dataclass(frozen=True, slots=True)
-class Interest:
+class Interest(Shaped):
     """A cluster of liked pages: its label, its part of the list from 0 to 1, its size and its most typical pages."""
 
     words: list[str]
     share: float
     likes: int
-    examples: list[Page]
+    examples: Annotated[list[Page], OMIT]
+
+    @property
+    def example_urls(self) -> Annotated[list[str], Json(name="examples")]:
+        return [page.url for page in self.examples]
 
 
 @dataclass(frozen=True, slots=True)
-class Taste:
+class Taste(Shaped):
     """What a profile has taught. Word weights run up to 1, strongest first."""
 
     interests: list[Interest]
     liked_words: dict[str, float]
     disliked_words: dict[str, float]
 
-    def to_json(self) -> dict[str, Any]:
-        interests = [
-            {"words": one.words, "share": one.share, "likes": one.likes, "examples": [p.url for p in one.examples]}
-            for one in self.interests
-        ]
-        return {"interests": interests, "liked_words": self.liked_words, "disliked_words": self.disliked_words}
-
 
 @dataclass(frozen=True, slots=True)
-class Accuracy:
-    """How one scorer did on held-out ratings.
-
-    `auc` is how often a held-out like scored above an unrated page (0.5 is chance), `over_dislikes` how often above a
-    held-out dislike (None without enough of those), and `in_top_20` the part of held-out likes that made the list.
-    """
+class Accuracy(Shaped):
+    """How one scorer did on held-out ratings."""
 
     scorer: str
-    auc: float
-    over_dislikes: float | None
-    in_top_20: float
+    auc: Annotated[float, Json("How often a like scored above an unrated page; 0.5 is chance.")]
+    over_dislikes: Annotated[float | None, Json("How often a like scored above a dislike, if there are enough.")]
+    in_top_20: Annotated[float, Json("The part of the likes that made the list.")]
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluation:
+class Evaluation(Shaped):
     """`scorers` is empty when there are too few ratings to tell. `verdict` says what it all means in one sentence."""
 
     likes: int
     dislikes: int
     scorers: list[Accuracy]
     verdict: str
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)

@@ -1,28 +1,28 @@
 """What `Library.sources` answers with."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
-from ..common.dates import iso
+from ..common.shapes import OMIT, Json, Shaped
 from ..store.crawl_records import SourceKind
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Source(Shaped):
     """A followed address. An option is None where the default applies, and `next_crawl` is None while it is paused."""
 
     id: int
     url: str
     title: str | None
-    kind: SourceKind | None
+    kind: Annotated[SourceKind | None, Json("Null until it has been read.")]
     next_crawl: datetime | None
     last_success: datetime | None
     error: str | None
     pages: int
-    rated: int
+    rated: Annotated[int, Json("How many of its pages you have rated.")]
     liked: int
-    problems: int
+    problems: Annotated[int, Json("How many of its addresses gave no page.")]
     paused: bool
     depth: int | None
     max_pages: int | None
@@ -30,11 +30,7 @@ class Source:
     schedule: str | None
     predetermined: bool
     allow_private: bool
-    private: bool
-
-    def to_json(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return values | {"next_crawl": iso(self.next_crawl), "last_success": iso(self.last_success)}
+    private: Annotated[bool, Json("Only the owner sees it and its pages.")]
 
 
 class Added(NamedTuple):
@@ -42,19 +38,17 @@ class Added(NamedTuple):
     new: bool
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Progress(Shaped):
     """Whether any process is crawling, how many addresses it has dealt with, and how many are still to fetch."""
 
     running: bool
     done: int
     waiting: int
 
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict()
-
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class Summary(Shaped):
     """What a crawl did. The page counts leave out whatever another process did meanwhile."""
 
     checked: int
@@ -69,12 +63,12 @@ class Summary:
     postponed: int
     """Addresses that wait for a later crawl, because they failed or their server asked for that."""
 
-    errors: dict[str, str]
+    errors: Annotated[dict[str, str], OMIT]
     """The checked sources that failed, and why."""
 
     limited: list[str]
     """The checked sources that reached their page limit."""
 
-    def to_json(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return values | {"errors": [{"url": url, "error": error} for url, error in self.errors.items()]}
+    @property
+    def error_list(self) -> Annotated[list[dict[str, str]], Json(name="errors")]:
+        return [{"url": url, "error": error} for url, error in self.errors.items()]

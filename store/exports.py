@@ -5,12 +5,11 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ..common.errors import StoreError
 from ..common.records import OWNER
 from .database import Database
-from .ratings import Mark
 
 _BATCH = 500
 _KEYS = "(SELECT json_group_array(key) FROM addresses WHERE page_id = pages.id AND holder = pages.holder)"
@@ -38,7 +37,7 @@ def keys_of(db: Database, pages: Iterable[int]) -> dict[int, tuple[str, list[str
     return {page: (url, json.loads(keys)) for page, url, keys in db.rows(sql, [json.dumps(list(pages))])}
 
 
-def marks_of(db: Database, profile: int) -> list[tuple[int, Mark, int]]:
+def marks_of(db: Database, profile: int) -> list[tuple[int, Literal["saved", "hidden"], int]]:
     """Page, mark and when; oldest first."""
     return db.rows("SELECT page_id, mark, marked_at FROM marks WHERE profile_id = ? ORDER BY rowid", [profile])
 

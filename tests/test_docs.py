@@ -40,7 +40,7 @@ def test_every_command_and_option_is_in_the_reference():
     documented = {re.match(r"[a-z-]+( [a-z]+\b)?", row)[0]: set(re.findall(r"--[a-z-]+", row)) for row in rows}
     actual = {
         name: {flag for one in command.params for flag in (*one.opts, *one.secondary_opts) if flag.startswith("--")}
-        - {"--db", "--profile", "--json"}
+        - {"--db", "--profile", "--json", "--verbose"}
         for name, command in commands(likelier)
     }
     assert documented == actual

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from ...common.errors import BadInput
 from ...common.records import PageKind, Predetermined, Settings
+from ...common.shapes import Shaped
 
 MAX_TITLE_LENGTH = 1000
 
@@ -107,7 +108,7 @@ class Marked:
 
 
 @dataclass(frozen=True, slots=True)
-class Skip:
+class Skip(Shaped):
     row: int
     reason: str
 

@@ -7,11 +7,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Annotated
 
-from ...common.dates import iso, moment
+from ...common.dates import moment
 from ...common.errors import BadInput, NotFound, StoreError
 from ...common.paths import expanded
+from ...common.shapes import Json, Shaped
 from ...profile.formats.entries import Skip, title_of
 from ...profile.formats.streams import MAX_FILE_BYTES, Meter
 from ...store import imports, lock
@@ -29,7 +30,7 @@ OnProgress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Report(Shaped):
     """What became of each row. `id` is None when nothing was added, as there is then nothing to undo."""
 
     id: int | None
@@ -39,17 +40,12 @@ class Report:
     skipped: list[Skip]
 
     @property
-    def read(self) -> int:
+    def read(self) -> Annotated[int, Json()]:
         return self.added + self.known + len(self.skipped)
-
-    def to_json(self) -> dict[str, Any]:
-        skipped = [{"row": skip.row, "reason": skip.reason} for skip in self.skipped]
-        counts = {"read": self.read, "added": self.added, "known": self.known}
-        return {"format": self.format, **counts, "skipped": skipped, "id": self.id}
 
 
 @dataclass(frozen=True, slots=True)
-class PastImport:
+class PastImport(Shaped):
     id: int
     name: str
     format: str
@@ -58,13 +54,9 @@ class PastImport:
     known: int
     skipped: int
 
-    def to_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__slots__}
-        return fields | {"imported_at": iso(self.imported_at)}
-
 
 @dataclass(frozen=True, slots=True)
-class Undone:
+class Undone(Shaped):
     """How many of each were taken back."""
 
     pages: int
@@ -122,7 +114,7 @@ class Imports:
 
         with self._context.db.write():
             if import_id not in {past.id for past in self.history()}:
-                raise NotFound(f"There is no import {import_id} to undo; list them with: likelier imports")
+                raise NotFound(f"There is no import {import_id} to undo", code="no_import")
             undone = Undone(*withdraw(self._context, import_id))
         self._sweep(import_id)
         self._index()

@@ -103,7 +103,7 @@ class Sources:
         changes = {name: value for name, value in options.items() if getattr(source, name) != value}
         sources.update(db, source, **changes)
         if not source.allow_private and safety.is_private_name(host := parse(source.url).hostname):
-            raise BadInput(f"{host} is a private address; if it is yours, add it with --allow-private")
+            raise BadInput(f"{host} is a private address", code="private_address")
         if "predetermined" in changes and not source.predetermined:
             sources.unname_pages(db, source.id)
         if changes.keys() - {"title"}:

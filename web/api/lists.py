@@ -1,14 +1,13 @@
 """Lists."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, TypedDict
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from . import shapes
-from .fields import Address, Body, Limit, NewRating, Order, ProfileName, Scorer, Variety
+from ...service.results import Result
+from .fields import Address, Body, Limit, NewRating, Order, ProfileName, Scorer, Variety, doc
 from .routing import library, route
-from .shapes import said
 
 
 class ProfileList(Struct):
@@ -16,11 +15,11 @@ class ProfileList(Struct):
     scorer: Scorer | None = None
     order: Order | None = None
     variety: Variety = True
-    cursor: Annotated[str, said("An earlier result's `next`. With it, only `limit` applies.")] | None = None
+    cursor: Annotated[str, doc("An earlier result's `next`. With it, only `limit` applies.")] | None = None
 
 
 class ListRequest(Body):
-    ratings: Annotated[list[NewRating], said("Oldest first.")]
+    ratings: Annotated[list[NewRating], doc("Oldest first.")]
     limit: Limit = 20
     scorer: Scorer | None = None
     order: Order | None = None
@@ -37,7 +36,7 @@ class Tweak(Body):
     url: Address
     how: Literal["like", "shorter", "longer", "newer", "elsewhere", "site", "with", "without", "over", "closer"]
     value: (
-        Annotated[str, said("A site for `site`, a word for `with` or `without`, an address for `over` or `closer`.")]
+        Annotated[str, doc("A site for `site`, a word for `with` or `without`, an address for `over` or `closer`.")]
         | None
     ) = None
     order: Order | None = None
@@ -47,18 +46,23 @@ class Expression(Body):
     order: Order
 
 
-@route("GET", "/profiles/<name>/recommendations", shapes.Result)
-def recommend(name: ProfileName, query: ProfileList) -> dict[str, Any]:
+class Preference(TypedDict):
+    order: Annotated[str, doc("The expression, to pass as `order`.")]
+    words: Annotated[list[str], doc("Its parts in plain words, the one that matters most first.")]
+
+
+@route("GET", "/profiles/<name>/recommendations")
+def recommend(name: ProfileName, query: ProfileList) -> Result:
     """A profile's list.
 
     Until the profile has three likes, `ready` is false and `items` holds pages to rate. `order` comes ahead of the
     profile's saved preference.
     """
-    return library().profile(name).recommend(**asdict(query)).to_json()
+    return library().profile(name).recommend(**asdict(query))
 
 
-@route("POST", "/recommendations", shapes.Result)
-def recommend_for_ratings(body: ListRequest) -> dict[str, Any]:
+@route("POST", "/recommendations")
+def recommend_for_ratings(body: ListRequest) -> Result:
     """A list for the ratings given.
 
     One like is enough, and nothing is stored. Of two ratings of one address, the later counts.
@@ -67,24 +71,23 @@ def recommend_for_ratings(body: ListRequest) -> dict[str, Any]:
     for rated in body.ratings:
         ratings.pop(rated.url, None)  # So that the later one also takes the later place.
         ratings[rated.url] = rated.rating
-    result = library().recommend(ratings, limit=body.limit, scorer=body.scorer, order=body.order, variety=body.variety)
-    return result.to_json()
+    return library().recommend(ratings, limit=body.limit, scorer=body.scorer, order=body.order, variety=body.variety)
 
 
-@route("GET", "/related", shapes.Result)
-def related(query: RelatedList) -> dict[str, Any]:
+@route("GET", "/related")
+def related(query: RelatedList) -> Result:
     """The pages most like one page."""
-    return library().related(query.url, limit=query.limit, order=query.order).to_json()
+    return library().related(query.url, limit=query.limit, order=query.order)
 
 
-@route("GET", "/profiles/<name>/related", shapes.Result)
-def related_for_profile(name: ProfileName, query: RelatedList) -> dict[str, Any]:
+@route("GET", "/profiles/<name>/related")
+def related_for_profile(name: ProfileName, query: RelatedList) -> Result:
     """The pages most like one page, without those that a profile has muted or hidden."""
-    return library().profile(name).related(query.url, limit=query.limit, order=query.order).to_json()
+    return library().profile(name).related(query.url, limit=query.limit, order=query.order)
 
 
-@route("POST", "/tweaks", shapes.Preference)
-def tweak(body: Tweak) -> shapes.Preference:
+@route("POST", "/tweaks")
+def tweak(body: Tweak) -> Preference:
     """The expression for "like this page, but ...".
 
     It goes ahead of the tweaks already in `order`. Nothing is stored: pass it as `order` when you ask for a list.
@@ -93,17 +96,17 @@ def tweak(body: Tweak) -> shapes.Preference:
     return _preference(library().pages.check_order(order))
 
 
-@route("POST", "/tweaks/undo", shapes.Preference)
-def undo_tweak(body: Expression) -> shapes.Preference:
+@route("POST", "/tweaks/undo")
+def undo_tweak(body: Expression) -> Preference:
     """An expression without its latest tweak."""
     return _preference(library().undo_tweak(body.order))
 
 
-@route("GET", "/order", shapes.Preference)
-def describe_order(query: Expression) -> shapes.Preference:
+@route("GET", "/order")
+def describe_order(query: Expression) -> Preference:
     """Check an expression, and put it in plain words."""
     return _preference(library().pages.check_order(query.order))
 
 
-def _preference(order: str) -> shapes.Preference:
+def _preference(order: str) -> Preference:
     return {"order": order, "words": library().describe_order(order) if order else []}

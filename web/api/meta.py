@@ -1,15 +1,21 @@
 """The service."""
 
+from typing import Literal, TypedDict
+
 from flask import Response, render_template
 
 from ..route_flags import public
-from . import openapi, shapes
+from . import openapi
 from .routing import blueprint, json_response, route
 
 
-@route("GET", "/health", shapes.Health)
+class Health(TypedDict):
+    status: Literal["ok"]
+
+
+@route("GET", "/health")
 @public
-def health() -> shapes.Health:
+def health() -> Health:
     """200 when the service is ready. It needs no token."""
     return {"status": "ok"}
 

@@ -6,15 +6,12 @@ import re
 import sys
 from collections.abc import Iterator
 from importlib.metadata import version
-from typing import Any
-
-import msgspec
+from typing import Annotated, TypedDict
 
 from ..route_flags import has_mark, public, takes_upload
+from .fields import doc
 from .routing import OPERATIONS, Operation
-from .shapes import Failure
-
-Schema = dict[str, Any]
+from .schemas import Schema, Schemas
 
 _VARIABLE = re.compile(r"<(?:[^>]*:)?(\w+)>")
 _ABOUT = (
@@ -23,9 +20,14 @@ _ABOUT = (
 )
 
 
+class Failure(TypedDict):
+    message: Annotated[str, doc("One line that names the cause.")]
+    code: Annotated[str, doc("The kind of mistake, for a program to tell by.")]
+
+
 @functools.cache
 def document() -> Schema:
-    schemas = _Schemas()
+    schemas = Schemas()
     paths: dict[str, Schema] = {}
     for operation in OPERATIONS:
         path = _VARIABLE.sub(r"{\1}", operation.rule)
@@ -40,26 +42,7 @@ def document() -> Schema:
     }
 
 
-class _Schemas:
-    """JSON Schemas, collecting the named ones that they refer to."""
-
-    def __init__(self) -> None:
-        self.named: dict[str, Schema] = {}
-
-    def of(self, shape: Any, *, inline: bool = False) -> Schema:
-        (schema,), named = msgspec.json.schema_components([shape], ref_template="#/components/schemas/{name}")
-        if inline and "$ref" in schema:
-            schema = named.pop(schema["$ref"].rpartition("/")[2])
-            del schema["title"]
-        self.named |= named
-        return schema
-
-    def content(self, shape: Any) -> Schema:
-        is_generic = hasattr(shape, "__origin__")  # Such as Listing[Page], which has no name worth keeping.
-        return {"content": {"application/json": {"schema": self.of(shape, inline=is_generic)}}}
-
-
-def _describe(operation: Operation, schemas: _Schemas) -> Schema:
+def _describe(operation: Operation, schemas: Schemas) -> Schema:
     view = operation.view
     summary, _, more = (inspect.getdoc(view) or "").partition("\n\n")
     answer = schemas.content(operation.answer) if operation.answer else {}
@@ -84,7 +67,7 @@ def _describe(operation: Operation, schemas: _Schemas) -> Schema:
     return described
 
 
-def _parameters(operation: Operation, schemas: _Schemas) -> Iterator[Schema]:
+def _parameters(operation: Operation, schemas: Schemas) -> Iterator[Schema]:
     types = inspect.get_annotations(operation.view)
     for name in _VARIABLE.findall(operation.rule):
         yield _parameter(name, "path", schemas.of(types[name]), required=True)

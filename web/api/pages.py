@@ -1,24 +1,23 @@
 """Pages."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from . import shapes
-from .fields import Address, Body, Limit, Offset, OnePage, Text, Window
-from .routing import library, listing, route
-from .shapes import said
+from ...common.records import Page
+from .fields import Address, Body, Limit, Offset, OnePage, Text, Window, doc
+from .routing import Listing, library, listing, route
 
 
 class Table(Window):
-    predetermined: Annotated[bool, said("The predetermined-URL table, not the recommendation table.")] = False
+    predetermined: Annotated[bool, doc("The predetermined-URL table, not the recommendation table.")] = False
     text: Text = False
 
 
 class PageChoice(OnePage):
     text: Text = False
-    html: Annotated[bool, said("Include the sanitised article.")] = False
+    html: Annotated[bool, doc("Include the sanitised article.")] = False
 
 
 class Placement(Body):
@@ -32,16 +31,16 @@ class Search(Struct):
     offset: Offset = 0
 
 
-@route("GET", "/pages", shapes.Listing[shapes.Page])
-def list_pages(query: Table) -> dict[str, Any]:
+@route("GET", "/pages")
+def list_pages(query: Table) -> Listing[Page]:
     """One of the two tables, oldest first."""
     return listing(library().pages.table(**asdict(query)))
 
 
-@route("GET", "/page", shapes.Page)
-def get_page(query: PageChoice) -> dict[str, Any]:
+@route("GET", "/page")
+def get_page(query: PageChoice) -> Page:
     """One page, by any of its addresses."""
-    return library().pages.get(query.url, text=query.text, html=query.html).to_json()
+    return library().pages.get(query.url, text=query.text, html=query.html)
 
 
 @route("PATCH", "/page")
@@ -50,7 +49,7 @@ def place_page(body: Placement) -> None:
     library().pages.set_predetermined(body.url, body.predetermined)
 
 
-@route("GET", "/search", shapes.Listing[shapes.Page])
-def search(query: Search) -> dict[str, Any]:
+@route("GET", "/search")
+def search(query: Search) -> Listing[Page]:
     """Search both tables and your own bookmarks, best first."""
     return listing(library().pages.search(query.q, limit=query.limit, offset=query.offset))

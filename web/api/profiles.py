@@ -1,27 +1,28 @@
 """Profiles."""
 
-import dataclasses
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypedDict
 
 from msgspec import Meta
 from msgspec.structs import asdict
 
+from ...common.records import Settings
+from ...common.shapes import Json, Shaped
 from ...service.profiles import Profile
-from . import shapes
-from .fields import Body, ProfileName, Scorer
-from .routing import library, route
-from .shapes import said
+from ...service.results import Evaluation, Taste
+from .fields import Body, ProfileName, Scorer, doc
+from .routing import Listing, library, listing, route
 
 
 class NewProfile(Body):
     name: Annotated[str, Meta(description="Up to 64 letters, digits, spaces, dots or hyphens.", examples=["work"])]
 
 
-class Settings(Body):
+class SettingsChange(Body):
     scorer: Scorer | None = None
-    preference: Annotated[str, said("An order expression for every list. Empty clears it.")] | None = None
-    latest_three: Annotated[bool, said("`classic` uses at most three of the top-rated pages.")] | None = None
-    phrase: Annotated[str, said("What the profile is about, in a few words. Empty clears it.")] | None = None
+    preference: Annotated[str, doc("An order expression for every list. Empty clears it.")] | None = None
+    latest_three: Annotated[bool, doc("`classic` uses at most three of the top-rated pages.")] | None = None
+    phrase: Annotated[str, doc("What the profile is about, in a few words. Empty clears it.")] | None = None
 
 
 class MuteChoice(Body):
@@ -29,26 +30,40 @@ class MuteChoice(Body):
     value: Annotated[str, Meta(description="A word or phrase, or a site with its subdomains.", examples=["crypto"])]
 
 
-@route("GET", "/profiles", shapes.Listing[shapes.Profile])
-def list_profiles() -> dict[str, Any]:
+@dataclass(frozen=True)
+class ProfileSummary(Shaped):
+    name: str
+    ready: Annotated[bool, Json("Whether it has the three likes that a list needs.")]
+    likes: int
+    ratings: int
+    settings: Annotated[Settings, Json(inline=True)]
+
+
+class Mute(TypedDict):
+    kind: Annotated[str, doc("`word` or `site`.")]
+    value: str
+
+
+@route("GET", "/profiles")
+def list_profiles() -> Listing[ProfileSummary]:
     """Your profiles. Each account has its own, and its own `default`."""
     return {"items": [_summary(library().profile(name)) for name in library().profiles.names()]}
 
 
-@route("POST", "/profiles", shapes.Profile, 201)
-def add_profile(body: NewProfile) -> dict[str, Any]:
+@route("POST", "/profiles", 201)
+def add_profile(body: NewProfile) -> ProfileSummary:
     """Create a profile."""
     return _summary(library().profiles.add(body.name))
 
 
-@route("GET", "/profiles/<name>", shapes.Profile)
-def get_profile(name: ProfileName) -> dict[str, Any]:
+@route("GET", "/profiles/<name>")
+def get_profile(name: ProfileName) -> ProfileSummary:
     """A profile's progress and settings."""
     return _summary(library().profile(name))
 
 
-@route("PATCH", "/profiles/<name>", shapes.Profile)
-def configure_profile(name: ProfileName, body: Settings) -> dict[str, Any]:
+@route("PATCH", "/profiles/<name>")
+def configure_profile(name: ProfileName, body: SettingsChange) -> ProfileSummary:
     """Change the settings that are given."""
     profile = library().profile(name)
     profile.configure(**asdict(body))
@@ -61,10 +76,10 @@ def remove_profile(name: ProfileName) -> None:
     library().profiles.remove(name)
 
 
-@route("GET", "/profiles/<name>/mutes", shapes.Listing[shapes.Mute])
-def list_mutes(name: ProfileName) -> dict[str, Any]:
+@route("GET", "/profiles/<name>/mutes")
+def list_mutes(name: ProfileName) -> Listing[Mute]:
     """The words and sites kept out of a profile's lists."""
-    return {"items": [{"kind": kind, "value": value} for kind, value in library().profile(name).mutes()]}
+    return listing(Mute(kind=kind, value=value) for kind, value in library().profile(name).mutes())
 
 
 @route("PUT", "/profiles/<name>/mutes")
@@ -79,19 +94,18 @@ def unmute(name: ProfileName, query: MuteChoice) -> None:
     library().profile(name).mute(query.kind, query.value, on=False)
 
 
-@route("GET", "/profiles/<name>/taste", shapes.Taste)
-def taste(name: ProfileName) -> dict[str, Any]:
+@route("GET", "/profiles/<name>/taste")
+def taste(name: ProfileName) -> Taste:
     """A profile's interests, and its strongest liked and disliked words."""
-    return library().profile(name).taste().to_json()
+    return library().profile(name).taste()
 
 
-@route("GET", "/profiles/<name>/evaluation", shapes.Evaluation)
-def evaluate(name: ProfileName) -> dict[str, Any]:
+@route("GET", "/profiles/<name>/evaluation")
+def evaluate(name: ProfileName) -> Evaluation:
     """How well each scorer predicts the profile's own ratings when they are held out."""
-    return library().profile(name).evaluate().to_json()
+    return library().profile(name).evaluate()
 
 
-def _summary(profile: Profile) -> dict[str, Any]:
-    likes, ratings = profile.likes(), sum(profile.count_by_stars().values())
-    progress = {"name": profile.name, "ready": not profile.likes_needed(), "likes": likes, "ratings": ratings}
-    return progress | dataclasses.asdict(profile.settings())
+def _summary(profile: Profile) -> ProfileSummary:
+    ratings = sum(profile.count_by_stars().values())
+    return ProfileSummary(profile.name, not profile.likes_needed(), profile.likes(), ratings, profile.settings())

@@ -1,18 +1,24 @@
 """Ratings, saved and hidden pages."""
 
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
-from . import shapes
-from .fields import NewRating, OnePage, ProfileName, Window
-from .routing import library, listing, route
+from ...common.records import Page
+from ...service.results import Rating
+from .fields import NewRating, OnePage, ProfileName, Stars, Window
+from .routing import Listing, library, listing, route
 
 Mark = Literal["saved", "hidden"]
 
 _MARKED = "/profiles/<name>/<any(saved, hidden):mark>"
 
 
-@route("PUT", "/profiles/<name>/ratings", shapes.Rated)
-def rate(name: ProfileName, body: NewRating) -> shapes.Rated:
+class Rated(TypedDict):
+    url: str
+    rating: Stars
+
+
+@route("PUT", "/profiles/<name>/ratings")
+def rate(name: ProfileName, body: NewRating) -> Rated:
     """Rate a page.
 
     It replaces any earlier rating, and is on disk when the answer comes.
@@ -21,8 +27,8 @@ def rate(name: ProfileName, body: NewRating) -> shapes.Rated:
     return {"url": body.url, "rating": body.rating}
 
 
-@route("GET", "/profiles/<name>/ratings", shapes.Listing[shapes.Rating])
-def list_ratings(name: ProfileName, query: Window) -> dict[str, Any]:
+@route("GET", "/profiles/<name>/ratings")
+def list_ratings(name: ProfileName, query: Window) -> Listing[Rating]:
     """A profile's ratings, the latest first."""
     return listing(library().profile(name).ratings(limit=query.limit, offset=query.offset))
 
@@ -42,8 +48,8 @@ def mark_page(name: ProfileName, mark: Mark, body: OnePage) -> None:
     library().profile(name).mark(body.url, mark)
 
 
-@route("GET", _MARKED, shapes.Listing[shapes.Page])
-def list_marked(name: ProfileName, mark: Mark, query: Window) -> dict[str, Any]:
+@route("GET", _MARKED)
+def list_marked(name: ProfileName, mark: Mark, query: Window) -> Listing[Page]:
     """The saved or the hidden pages, the latest first."""
     return listing(library().profile(name).marked(mark, limit=query.limit, offset=query.offset))
 

@@ -5,15 +5,18 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypedDict, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, g, request
 from werkzeug.exceptions import UnsupportedMediaType
 
 from ...common.errors import BadInput
+from ...common.shapes import to_json
 from ...service import Library
 from ..route_flags import View
+
+T = TypeVar("T")
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1", template_folder="templates")
 
@@ -34,14 +37,15 @@ OPERATIONS: list[Operation] = []
 _ENCODER = msgspec.json.Encoder(enc_hook=float)  # The hook is for NumPy's floats.
 
 
-def route(method: str, rule: str, answer: Any = None, status: int = 200) -> Callable[[View], View]:
+def route(method: str, rule: str, status: int = 200) -> Callable[[View], View]:
     """Register a route. The types of its `query` and `body` arguments check the request; its docstring describes it.
 
-    `answer` is the shape of what it returns, which the tests check and requests do not. With none, it answers 204.
+    Its return type is the shape of the answer. With None, it answers 204.
     """
 
     def register(view: View) -> View:
         types = inspect.get_annotations(view)
+        answer = types["return"]
         operation = Operation(
             method, rule, view, types.get("query"), types.get("body"), answer, status if answer else 204
         )
@@ -52,7 +56,7 @@ def route(method: str, rule: str, answer: Any = None, status: int = 200) -> Call
                 arguments["query"] = _read_query(operation.query)
             if operation.body:
                 arguments["body"] = _read_body(operation.body)
-            return json_response(view(**arguments), operation.status)
+            return json_response(to_json(view(**arguments)), operation.status)
 
         vars(handle).update(vars(view))
         blueprint.add_url_rule(rule, view.__name__, handle, methods=[method])
@@ -66,8 +70,12 @@ def library() -> Library:
     return g.library
 
 
-def listing(items: Iterable[Any]) -> dict[str, Any]:
-    return {"items": [item.to_json() for item in items]}
+class Listing(TypedDict, Generic[T]):
+    items: list[T]
+
+
+def listing(items: Iterable[T]) -> Listing[T]:
+    return {"items": list(items)}
 
 
 def json_response(value: object, status: int = 200) -> Response:

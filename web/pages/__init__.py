@@ -1,18 +1,16 @@
 """The reading app: pages rendered on the server, one module for each. Importing a module adds its routes."""
 
+import importlib
 import mimetypes
+import pkgutil
 
-from flask import render_template
-
-from . import accounts, atom_feed, collections, downloads, profiles, reading, steer, today, transfer, tweaks  # noqa: F401
 from .base import blueprint
 
-__all__ = ["blueprint", "show_error"]
+__all__ = ["blueprint"]
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f".{_module.name}", __package__)
 
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
 for _type, _suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
     mimetypes.add_type(_type, _suffix)
-
-
-def show_error(message: str, status: int) -> tuple[str, int]:
-    return render_template("error.html", message=message, status=status), status

@@ -11,7 +11,7 @@ from ...common.records import Page, UserState
 from ...service import BadInput, LikelierError, NotFound
 from ...service.profiles import Profile
 from ...service.results import Item, Result
-from ..errors import status_of
+from ..errors import message_of, status_of
 from . import forms
 from .base import blueprint, current_profile, library
 from .filters import counted
@@ -83,7 +83,7 @@ def set_standing() -> ResponseReturnValue:
             message, undo = _change()
             return jsonify(message=message, before={"value": str(undo["value"]), "imported": undo["imported"]})
         except LikelierError as error:
-            return jsonify(message=str(error)), status_of(error)
+            return jsonify(message=message_of(error)), status_of(error)
     message, undo = _change()
     flash(undo | {"message": message}, "undo")  # pyright: ignore[reportArgumentType]
     return forms.back(f"#page-{undo['page']}")

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from ...service import BadInput, LikelierError
-from ..errors import status_of
+from ..errors import message_of, status_of
 
 MAX_IDS = 1000
 
@@ -77,7 +77,7 @@ def on_mistake(show: View) -> Callable[[View], View]:
             try:
                 return action(**path)
             except LikelierError as error:
-                g.problem = str(error)
+                g.problem = message_of(error)
                 return make_response(show(**path), status_of(error))
 
         return attempt

@@ -1,0 +1,10 @@
+"""What to do about an error at the command line, by the error's code."""
+
+REMEDIES = {
+    "file_is_feed": "give its address to `likelier add`",
+    "no_account": "make one: likelier accounts add NAME",
+    "no_import": "list them with: likelier imports",
+    "no_page": "add, save or import it first",
+    "no_profile": "create it with: likelier profiles add NAME",
+    "private_address": "if it is yours, add it with --allow-private",
+}
