@@ -1,5 +1,6 @@
-"""Reading one HTML page: its main text, what it says about itself, and where it leads."""
+"""Reading HTML: a page's main content, its metadata and its links."""
 
-from .document import Document, fragment_text, read_html
+from ..document import Document
+from .page import fragment_text, read_fragment, read_html
 
-__all__ = ["Document", "fragment_text", "read_html"]
+__all__ = ["Document", "fragment_text", "read_fragment", "read_html"]

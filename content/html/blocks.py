@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..characters import clean
-from .class_hints import COMMENTS, FURNITURE, HIDDEN, LANDMARK, OVERLAY, PANEL, UNWANTED, label_of
+from .class_hints import BOILERPLATE, COMMENTS, HIDDEN, LANDMARK, OVERLAY, PANEL, UNWANTED, label_of
 from .parse_limits import MAX_DEPTH, too_deep
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
@@ -65,14 +65,14 @@ class Block:
     box: Box
     size: int  # its length, with a character of Chinese or Japanese counted as three letters
     linked: float  # the share of it inside links
-    furniture: float  # the share of it inside inline furniture, such as a byline
+    boilerplate: float  # the share of it inside inline boilerplate, such as a byline
     opening_link: str  # the target of the link that it begins with, if any
 
 
 class Outline:
     """The visible text under one element. Boxes are listed children first, so the root is the last.
 
-    With `prune`, furniture that cannot be the content in disguise is left out unread, which saves most of the work.
+    With `prune`, boilerplate that cannot be the content in disguise is left out unread, which saves most of the work.
     """
 
     def __init__(self, root: LexborNode, *, prune: bool) -> None:
@@ -80,7 +80,7 @@ class Outline:
         self.boxes: list[Box] = []
         self._pieces: list[str] = []
         self._linked: list[str] = []
-        self._furniture: list[str] = []
+        self._boilerplate: list[str] = []
         self._opening_link = ""
         self._walk(root, prune)
 
@@ -88,12 +88,12 @@ class Outline:
         # This loop is most of the cost of reading a page: it has no recursion, and calls as little as it can.
         blocks, boxes, pieces, handling_of = self.blocks, self.boxes, self._pieces, _HANDLING.get
         box = Box(root, root.tag or "", 0, None, 0)
-        link, in_furniture, in_pre = "", False, False
+        link, in_boilerplate, in_pre = "", False, False
         stack = []
         node = root.first_child
         while node is not None or stack:
             if node is None:
-                node, outer, link, in_furniture, was_in_pre = stack.pop()
+                node, outer, link, in_boilerplate, was_in_pre = stack.pop()
                 if outer is not box:
                     if pieces:
                         self._end_block(box, in_pre)
@@ -111,8 +111,8 @@ class Outline:
                         self._linked.append(text)
                         if not pieces:
                             self._opening_link = link
-                    if in_furniture:
-                        self._furniture.append(text)
+                    if in_boilerplate:
+                        self._boilerplate.append(text)
                     pieces.append(text)
             elif handling >= _BLOCK:
                 if pieces and handling == _BLOCK:
@@ -120,20 +120,22 @@ class Outline:
                 if (child := node.first_child) is not None:
                     label = label_of(node, tag)
                     depth = len(stack)
-                    if label < FURNITURE or _is_read(node, tag, label, handling, prune and depth < _MAX_PRUNING_DEPTH):
+                    if label < BOILERPLATE or _is_read(
+                        node, tag, label, handling, prune and depth < _MAX_PRUNING_DEPTH
+                    ):
                         if depth >= MAX_DEPTH:
                             raise too_deep()
-                        stack.append((node, box, link, in_furniture, in_pre))
+                        stack.append((node, box, link, in_boilerplate, in_pre))
                         if handling == _BLOCK:
                             box = Box(node, tag, 0 if in_pre else label, box, len(blocks))
-                            in_furniture = False
+                            in_boilerplate = False
                             if tag in PREFORMATTED and not in_pre:
                                 in_pre = True
                                 if node.css_first(_MORE_THAN_COLOUR) is None:
                                     pieces.append(node.text())
                                     child = None
                         else:
-                            in_furniture = in_furniture or bool(label & (FURNITURE | OVERLAY))
+                            in_boilerplate = in_boilerplate or bool(label & (BOILERPLATE | OVERLAY))
                             if handling == _LINK:
                                 link = node.attrs.get("href") or ""
                                 if link[:1] == "#":
@@ -153,9 +155,9 @@ class Outline:
         raw = "".join(self._pieces)
         self._pieces.clear()
         linked = _take_share(self._linked, raw) if self._linked else 0.0
-        furniture = _take_share(self._furniture, raw) if self._furniture else 0.0
+        boilerplate = _take_share(self._boilerplate, raw) if self._boilerplate else 0.0
         if in_pre:
-            texts, furniture = [raw.replace(_LINE_BREAK, "\n").lstrip("\n").rstrip()], 0.0
+            texts, boilerplate = [raw.replace(_LINE_BREAK, "\n").lstrip("\n").rstrip()], 0.0
         elif _LINE_BREAK in raw:
             lines = "\n".join(map(_collapse, raw.split(_LINE_BREAK)))
             texts = [text.strip() for text in lines.split("\n\n")]
@@ -166,7 +168,7 @@ class Outline:
             if not text.isascii():
                 size += 2 * max(0, len(text.encode()) - 2 * size)
             if text:
-                self.blocks.append(Block(text, box, size, linked, furniture, self._opening_link))
+                self.blocks.append(Block(text, box, size, linked, boilerplate, self._opening_link))
         self._opening_link = ""
 
 

@@ -4,18 +4,29 @@ from collections import defaultdict
 from itertools import accumulate
 
 from .blocks import HEADINGS, VERBATIM, Block, Box
-from .candidates import SENTENCE, Selection
-from .class_hints import COMMENTS, CONTENT, DOUBTFUL, FURNITURE, HIDDEN, LANDMARK, MAIN, OVERLAY, PANEL, labelling_names
-from .phrases import CLOSING_HEADING, FURNITURE_LINE
+from .candidates import SENTENCE, Candidates
+from .class_hints import (
+    AMBIGUOUS,
+    BOILERPLATE,
+    COMMENTS,
+    CONTENT,
+    HIDDEN,
+    LANDMARK,
+    MAIN,
+    OVERLAY,
+    PANEL,
+    labelling_names,
+)
+from .phrases import BOILERPLATE_LINE, CLOSING_HEADING
 
 _SHORT_POST = 200
 _LONGEST_NOTICE = 2500
 
 
-def drop_labelled(page: Selection, *, forum: bool) -> bool:
-    """Drop the boxes labelled as furniture. Return whether the comments are the content, as on a forum."""
+def drop_labelled(page: Candidates, *, forum: bool) -> bool:
+    """Drop the boxes labelled as boilerplate. Return whether the comments are the content, as on a forum."""
     spared, anchors = _around_content(page)
-    labelled = [box for box in page.boxes if box.label >= FURNITURE and box not in spared]
+    labelled = [box for box in page.boxes if box.label >= BOILERPLATE and box not in spared]
     _drop_minor(page, [box for box in labelled if box.label & (OVERLAY | LANDMARK)], 0.85, anchors)
     page.drop_boxes([box for box in labelled if box.label & OVERLAY and _covers_a_page(page, box)])
     comments = [box for box in labelled if box.label & COMMENTS]
@@ -23,19 +34,19 @@ def drop_labelled(page: Selection, *, forum: bool) -> bool:
         forum = not anchors and _are_a_thread(page, comments)
         if not forum:
             page.drop_boxes(comments)
-    _drop_minor(page, [box for box in labelled if box.label & FURNITURE], 0.6, anchors)
+    _drop_minor(page, [box for box in labelled if box.label & BOILERPLATE], 0.6, anchors)
     _drop_minor(page, [box for box in page.boxes if box.tag == "form" and box not in spared], 0.2, [])
     _drop_minor(page, [box for box in labelled if box.label & HIDDEN and not _is_folded(box)], 0.8, [])
     return forum
 
 
-def drop_doubtful(page: Selection, body: Box) -> None:
-    """Drop the doubtful boxes in `body`, except subheadings and whatever opens it with a headline or a summary."""
-    doubtful = [box for box in page.boxes if box.label & DOUBTFUL and body.holds(box) and not _heads(page, box, body)]
-    _drop_minor(page, doubtful, 0.2 * page.weight(body) / (page.total or 1), [])
+def drop_ambiguous(page: Candidates, body: Box) -> None:
+    """Drop the ambiguous boxes in `body`, except subheadings and whatever opens it with a headline or a summary."""
+    ambiguous = [box for box in page.boxes if box.label & AMBIGUOUS and body.holds(box) and not _heads(page, box, body)]
+    _drop_minor(page, ambiguous, 0.2 * page.weight(body) / (page.total or 1), [])
 
 
-def _heads(page: Selection, box: Box, body: Box) -> bool:
+def _heads(page: Candidates, box: Box, body: Box) -> bool:
     opening = page.blocks[box.start : min(box.end, box.start + 8)]
     if all(block.box.tag in HEADINGS for block in opening):
         return True
@@ -44,7 +55,7 @@ def _heads(page: Selection, box: Box, body: Box) -> bool:
     )
 
 
-def drop_teasers(page: Selection) -> None:
+def drop_teasers(page: Candidates) -> None:
     """Drop rows of cards that advertise other pages, unless they are a good part of the prose."""
     rows = defaultdict(list)
     for box in page.boxes:
@@ -58,7 +69,7 @@ def drop_teasers(page: Selection) -> None:
         page.drop_boxes(cards)
 
 
-def drop_stock_phrases(page: Selection, *, forum: bool) -> None:
+def drop_stock_phrases(page: Candidates, *, forum: bool) -> None:
     """Drop lines such as "Share" and "Tags: ...", and the sections that "Related posts" and the like begin."""
     examined = 0
     for index, block in enumerate(page.blocks):
@@ -68,12 +79,12 @@ def drop_stock_phrases(page: Selection, *, forum: bool) -> None:
                 page.kept[index] = tag in HEADINGS and not forum
                 if not forum and index >= examined:
                     examined = _drop_section(page, index)
-            elif FURNITURE_LINE.match(line):
+            elif BOILERPLATE_LINE.match(line):
                 page.kept[index] = False
     page.recount()
 
 
-def _drop_section(page: Selection, start: int) -> int:
+def _drop_section(page: Candidates, start: int) -> int:
     """Drop a closing heading with what belongs to it, unless the article goes on. Return how far it looked."""
     blocks = page.blocks
     heading = box = blocks[start].box
@@ -105,7 +116,7 @@ def _outranks(block: Block, heading: Box) -> bool:
     )
 
 
-def _around_content(page: Selection) -> tuple[set[Box], list[Box]]:
+def _around_content(page: Candidates) -> tuple[set[Box], list[Box]]:
     """Return the boxes that wrap the marked content, whatever their names, and the marked content itself."""
     anchors = [
         box for box in page.boxes if (box.label & (CONTENT | MAIN) or box.tag == "article") and _is_anchor(page, box)
@@ -119,14 +130,14 @@ def _around_content(page: Selection) -> tuple[set[Box], list[Box]]:
     return spared, anchors
 
 
-def _is_anchor(page: Selection, box: Box) -> bool:
+def _is_anchor(page: Candidates, box: Box) -> bool:
     weight = page.weight(box)
     if box.label & CONTENT and weight >= 0.2 * page.total:
         return True
     return (weight >= SENTENCE) + bool(box.label & MAIN) + page.has_headline(box) >= 2
 
 
-def _drop_minor(page: Selection, boxes: list[Box], share: float, anchors: list[Box]) -> None:
+def _drop_minor(page: Candidates, boxes: list[Box], share: float, anchors: list[Box]) -> None:
     """Drop boxes, but not those of one class that together hold `share` of the prose: their name misleads.
 
     Where the page marks its content, only boxes inside that are given this benefit of the doubt.
@@ -154,13 +165,13 @@ def _coverage(boxes: list[Box], blocks: int) -> list[int]:
     return list(accumulate(ends, max))
 
 
-def _covers_a_page(page: Selection, overlay: Box) -> bool:
+def _covers_a_page(page: Candidates, overlay: Box) -> bool:
     """Say whether an overlay that outweighs the rest is still only a notice over a short page."""
     weight = page.weight(overlay)
     return 0 < weight < _LONGEST_NOTICE and page.total - weight >= SENTENCE and not page.has_headline(overlay)
 
 
-def _are_a_thread(page: Selection, comments: list[Box]) -> bool:
+def _are_a_thread(page: Candidates, comments: list[Box]) -> bool:
     """Say whether the comments hold most of the prose, with no post before them.
 
     Above a heading such as "2 comments", a few words are a post.

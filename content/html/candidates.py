@@ -7,13 +7,13 @@ from .blocks import Block, Box, Outline
 SENTENCE = 40  # the size from which a block counts in full as prose
 
 
-class Selection:
+class Candidates:
     """Dropping is cheap, and does not change the measures until `recount` is called."""
 
     def __init__(self, outline: Outline) -> None:
         self.blocks = outline.blocks
         self.boxes = outline.boxes
-        self.kept = [block.furniture <= 0.7 for block in self.blocks]
+        self.kept = [block.boilerplate <= 0.7 for block in self.blocks]
         self._weights = list(map(_weight, self.blocks))
         self.recount()
 

@@ -10,26 +10,26 @@ CONTENT = 1  # the body of a post or article
 MAIN = 2  # the page's main area
 LEAD = 4  # an opening summary, which often stands apart from the body
 PANEL = 8  # a tab or folded section: hidden, but there to be read
-CONTENTS = 16  # a table of contents
-DOUBTFUL = 32  # often furniture, but page builders give these names to content too
-FURNITURE = 64  # around the content: menus, sharing, adverts, bylines
+TOC = 16  # a table of contents
+AMBIGUOUS = 32  # often boilerplate, but page builders give these names to content too
+BOILERPLATE = 64  # around the content: menus, sharing, adverts, bylines
 COMMENTS = 128
 OVERLAY = 256  # consent notices and dialogs
 HIDDEN = 512
-LANDMARK = 1024  # furniture by its tag or role, which is surer than a name
-UNWANTED = FURNITURE | COMMENTS | OVERLAY | HIDDEN | LANDMARK
+LANDMARK = 1024  # boilerplate by its tag or role, which is surer than a name
+UNWANTED = BOILERPLATE | COMMENTS | OVERLAY | HIDDEN | LANDMARK
 
 # A word with a star also matches longer words that begin with it.
 _WORDS = {
     LEAD: "lead intro introtext standfirst lede excerpt summary abstract vorspann anreisser einleitung teasertext",
-    CONTENTS: "toc toctree",
+    TOC: "toc toctree",
     PANEL: "accordion* akkordeon collaps* expand* faq faqs panel pane tab tabs toggle answer",
-    DOUBTFUL: """
+    AMBIGUOUS: """
         widget* header banner cta aside side date datum categories gallery galerie slideshow teaser* more follow next
         prev previous actions tools search suche filter filters facets button btn buttons tooltip dropdown latest recent
         secondary moduletable donate donation spenden paywall abo
         """,
-    FURNITURE: """
+    BOILERPLATE: """
         nav navi navbar navigation* subnav* mainnav* metanav* menu menue
         breadcrumb* brotkrume* rootline footer* fusszeile sidebar* seitenleiste marginal* masthead topbar
         toolbar skip skiplink* pagination pager paging pagenav* prevnext
@@ -47,8 +47,8 @@ _WORDS = {
 }
 _LABELS = {word: label for label, words in _WORDS.items() for word in words.split()}
 _STEM = re.compile("|".join(word[:-1] for word in _LABELS if word.endswith("*")))
-_FURNITURE_ENDINGS = ("nav", "navi", "navigation", "menu", "footer", "sidebar", "breadcrumb", "newsletter")
-_FURNITURE_NAME = re.compile(r"(?:article|entry|post)[-_]+(?:info|utility|labels|categories|date)|cat-links")
+_BOILERPLATE_ENDINGS = ("nav", "navi", "navigation", "menu", "footer", "sidebar", "breadcrumb", "newsletter")
+_BOILERPLATE_NAME = re.compile(r"(?:article|entry|post)[-_]+(?:info|utility|labels|categories|date)|cat-links")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CONTENT = re.compile(
     r"(?:^|[-_])(?:article|artikel|entry|post|story|blog|news)[-_]*(?:body|content|text|entry)$", re.I
@@ -72,14 +72,14 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 
 _TAGS = {
     **dict.fromkeys(("nav", "footer", "aside", "search"), LANDMARK),
-    **dict.fromkeys(("figcaption", "button", "label", "noscript"), FURNITURE),
-    **dict.fromkeys(("header", "form", "time"), DOUBTFUL),
+    **dict.fromkeys(("figcaption", "button", "label", "noscript"), BOILERPLATE),
+    **dict.fromkeys(("header", "form", "time"), AMBIGUOUS),
     "dialog": OVERLAY,
     "main": MAIN,
 }
 _ROLES = {
     **dict.fromkeys(("navigation", "contentinfo", "complementary", "banner", "search", "menu", "menubar"), LANDMARK),
-    **dict.fromkeys(("toolbar", "tooltip"), FURNITURE),
+    **dict.fromkeys(("toolbar", "tooltip"), BOILERPLATE),
     **dict.fromkeys(("dialog", "alertdialog"), OVERLAY),
     **dict.fromkeys(("tabpanel", "region"), PANEL),
     "main": MAIN,
@@ -96,7 +96,7 @@ def label_of(node: LexborNode, tag: str) -> int:
         return label
     if names := attributes.get("class"):
         label |= _label_of_names(names[:_LONGEST_NAMES])
-        if (names == "sidebar" or (tag == "aside" and label < LANDMARK + FURNITURE)) and _is_a_note(node, names):
+        if (names == "sidebar" or (tag == "aside" and label < LANDMARK + BOILERPLATE)) and _is_a_note(node, names):
             return 0
         if len(attributes) == 1:
             return label
@@ -142,12 +142,12 @@ def _label_of_names(names: str) -> int:
 def _label_of_name(name: str) -> int:
     if name in _HIDDEN_NAMES:
         return HIDDEN
-    if _FURNITURE_NAME.fullmatch(name):
-        return FURNITURE
+    if _BOILERPLATE_NAME.fullmatch(name):
+        return BOILERPLATE
     label = 0
     for word in _WORD.findall(name.removeprefix("elementor-widget")):
         label |= _label_of_word(word)
-    if label < DOUBTFUL and name.endswith(("ody", "ent", "ext", "try")) and _CONTENT.search(name):
+    if label < AMBIGUOUS and name.endswith(("ody", "ent", "ext", "try")) and _CONTENT.search(name):
         return CONTENT
     return 0 if label and _NOT_A_PURPOSE.search(name) else label
 
@@ -157,4 +157,4 @@ def _label_of_word(word: str) -> int:
     word = word.lower()
     if stem := _STEM.match(word):
         return _LABELS[stem[0] + "*"]
-    return _LABELS.get(word, FURNITURE if word.endswith(_FURNITURE_ENDINGS) else 0)
+    return _LABELS.get(word, BOILERPLATE if word.endswith(_BOILERPLATE_ENDINGS) else 0)

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from .blocks import HEADINGS, Block, size_of
 from .candidates import SENTENCE
-from .main_text import Content
+from .main_text import MainContent
 from .phrases import READ_MORE
 
 _LISTING_ADDRESS = re.compile(
@@ -41,7 +41,7 @@ def is_named_as_listing(title: str, url: str) -> bool:
     return bool(_LISTING_ADDRESS.fullmatch(url) or _LISTING_TITLE.fullmatch(title.lower()))
 
 
-def is_listing(content: Content, title: str, url: str) -> bool:
+def is_listing(content: MainContent, title: str, url: str) -> bool:
     """Say whether the page is mostly links or teasers, with too little prose of its own to be a short post."""
     if title.startswith("Index of /"):
         return True

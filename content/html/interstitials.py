@@ -81,7 +81,7 @@ _ACCEPT = re.compile(
 )
 
 
-def is_wall(tree: LexborHTMLParser, title: str, blocks: list[Block]) -> bool:
+def is_interstitial(tree: LexborHTMLParser, title: str, blocks: list[Block]) -> bool:
     """Say whether the main text, `blocks`, stands in for a page that was withheld."""
     size = size_of(blocks)
     if size > _LONGEST_CONSENT:

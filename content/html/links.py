@@ -1,7 +1,5 @@
 """The addresses that a page leads to."""
 
-import re
-
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -11,13 +9,6 @@ MAX_LINKS = 50_000
 MAX_ADDRESS_LENGTH = 4_000  # a longer link or base is ignored
 _CONTENT_LINKS = 200  # how many of the content's links are moved to the front
 
-# Most links are a plain path, or a plain host and path, which the URL standard leaves exactly as they are.
-_PLAIN = re.compile(
-    r"((https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
-    r"(?!//)(?:/(?![.%])[\w.~,+=:%@-]*+)++(?:\?[\w.~,+=:&%/@;-]*+)?)"
-    r"(?:#.*)?",
-    re.ASCII,
-)
 _FOLLOWED = ", ".join(f'{tag}[href]:not([href^="#"], [rel*=nofollow i])' for tag in ("a", "area"))
 _FEED_TYPES = frozenset(("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"))
 
@@ -28,14 +19,11 @@ class Resolver:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
         bases = (href for base in tree.tags("base") if (href := base.attrs.get("href")))
         self._base = _join(url, next(bases, url)) or url
-        self._origin = (_join(self._base, "/") or "")[:-1]
 
     def resolve(self, reference: str | None) -> str | None:
         """Return the http(s) address without its fragment, or None if it is no such address."""
         if not reference or len(reference) > MAX_ADDRESS_LENGTH:
             return None
-        if self._origin and (plain := _PLAIN.fullmatch(reference)):
-            return plain[1] if plain[2] else self._origin + plain[1]
         return _join(self._base, reference)
 
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from .blocks import HEADINGS, Block, Box, Outline
-from .boilerplate import drop_doubtful, drop_labelled, drop_stock_phrases, drop_teasers
-from .candidates import Selection
-from .class_hints import CONTENT, CONTENTS, LEAD, MAIN, is_book_part
+from .boilerplate import drop_ambiguous, drop_labelled, drop_stock_phrases, drop_teasers
+from .candidates import Candidates
+from .class_hints import CONTENT, LEAD, MAIN, TOC, is_book_part
 from .cleanup import tidy_article, tidy_sections, without_repeats
 
 _FORUM_ADDRESS = re.compile(
@@ -21,42 +21,42 @@ _ITEMS = frozenset(("li", "dd", "dt"))
 
 
 @dataclass(frozen=True, slots=True)
-class Content:
+class MainContent:
     blocks: list[Block]  # the main text
     root: Box  # the element that holds it
-    region: list[Block]  # all of the page's main area but its labelled furniture, links and teasers included
+    region: list[Block]  # all of the page's main area but its labelled boilerplate, links and teasers included
     forum: bool
     contents: int  # how many blocks of the region are in its table of contents
 
 
-def find_content(outline: Outline, url: str) -> Content:
+def find_content(outline: Outline, url: str) -> MainContent:
     """Find the main text: an article's run of paragraphs, a thread's posts, or else all of the main area."""
-    page = Selection(outline)
+    page = Candidates(outline)
     forum = drop_labelled(page, forum=bool(_FORUM_ADDRESS.search(url)))
     area = _main_area(page)
     region = page.within(area)
     boxes = [box for box in page.boxes if area.start <= box.start and box.end <= area.end]
-    table = max((box for box in boxes if box.label & CONTENTS), key=lambda box: box.end - box.start, default=None)
+    table = max((box for box in boxes if box.label & TOC), key=lambda box: box.end - box.start, default=None)
     contents = len(page.within(table)) if table else 0
     drop_stock_phrases(page, forum=forum)
     drop_teasers(page)
     if forum and (posts := _posts(page, boxes, area)):
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
-        drop_doubtful(page, root)
+        drop_ambiguous(page, root)
         blocks = _lead(page, root) + tidy_article(page.within(root) + _conclusion(page, root))
     else:
         marked = area.parent is not None
         if not marked:
-            drop_doubtful(page, area)
+            drop_ambiguous(page, area)
         enough = 0.9 * page.weight(area)
         most = next((box for box in boxes if box.end - box.start > 1 and page.weight(box) >= enough), area)
         root = _whole_section(page, most)
         blocks = _lead(page, root) + tidy_sections(page.within(root), marked=marked)
-    return Content(without_repeats(blocks), root, region, forum, contents)
+    return MainContent(without_repeats(blocks), root, region, forum, contents)
 
 
-def _main_area(page: Selection) -> Box:
+def _main_area(page: Candidates) -> Box:
     """Return the one article with a headline, or the main element, or the body: the first with enough prose."""
     mains = (box for box in page.boxes if box.label & MAIN and page.weight(box) >= 0.15 * page.total)
     area = next(mains, page.boxes[-1])
@@ -64,7 +64,7 @@ def _main_area(page: Selection) -> Box:
     return articles[0] if len(articles) == 1 and page.weight(articles[0]) >= 0.4 * page.weight(area) else area
 
 
-def _article_body(page: Selection, boxes: list[Box], area: Box) -> Box | None:
+def _article_body(page: Candidates, boxes: list[Box], area: Box) -> Box | None:
     """Return the innermost box that is marked as the body, or whose own paragraphs are most of the prose."""
     own: defaultdict[Box | None, float] = defaultdict(float)
     for index in range(area.start, area.end):
@@ -84,7 +84,7 @@ def _article_body(page: Selection, boxes: list[Box], area: Box) -> Box | None:
     return None
 
 
-def _with_other_parts(page: Selection, boxes: list[Box], body: Box) -> Box:
+def _with_other_parts(page: Candidates, boxes: list[Box], body: Box) -> Box:
     """Widen a body to take in its other parts, which adverts or pictures split off into boxes of the same class."""
     first, enough = body, 0.03 * page.weight(body)
     for part in boxes:
@@ -94,7 +94,7 @@ def _with_other_parts(page: Selection, boxes: list[Box], body: Box) -> Box:
     return body
 
 
-def _whole_section(page: Selection, box: Box) -> Box:
+def _whole_section(page: Candidates, box: Box) -> Box:
     """Widen a subsection, however large, to the section that begins with the headline, as in a manual."""
     outer = box
     while outer.parent and _is_section(outer.parent):
@@ -116,7 +116,7 @@ def _first_class(box: Box) -> str:
     return box.node.attrs.sget("class").strip().partition(" ")[0]
 
 
-def _posts(page: Selection, boxes: list[Box], area: Box) -> list[Box]:
+def _posts(page: Candidates, boxes: list[Box], area: Box) -> list[Box]:
     """Return a thread's posts: the tightest boxes of one class that together hold most of the prose."""
     classes = defaultdict(list)
     for box in boxes:
@@ -130,7 +130,7 @@ def _posts(page: Selection, boxes: list[Box], area: Box) -> list[Box]:
     return min(threads, key=lambda posts: sum(post.end - post.start for post in posts), default=[])
 
 
-def _conclusion(page: Selection, body: Box) -> list[Block]:
+def _conclusion(page: Candidates, body: Box) -> list[Block]:
     """Return the prose that follows an unmarked body without a break, in the box that opens with its headline.
 
     Outside an article element it must begin with a heading, or it is likelier a standing note.
@@ -151,7 +151,7 @@ def _is_written(block: Block) -> bool:
     return block.linked < 0.2 and block.box.tag in ("p", "li") and block.size > 120
 
 
-def _lead(page: Selection, body: Box) -> list[Block]:
+def _lead(page: Candidates, body: Box) -> list[Block]:
     """Return the opening summary: prose between the headline and the body, or else what is marked as such."""
     prose, marked = [], []
     for index in range(body.start - 1, max(body.start - 15, -1), -1):

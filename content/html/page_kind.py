@@ -1,17 +1,15 @@
 """Whether a page is something to read. In doubt it is, since any other kind is never recommended."""
 
 import re
-from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser
 
+from ..document import DocumentKind
 from .blocks import HEADINGS, Block
 from .candidates import SENTENCE
 from .index_pages import is_listing, is_named_as_listing
-from .interstitials import is_wall
-from .main_text import Content
-
-PageKind = Literal["article", "listing", "blocked", "shell"]
+from .interstitials import is_interstitial
+from .main_text import MainContent
 
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|turn on|activate|requires?|needs?|without) javascript"
@@ -22,11 +20,11 @@ _NEEDS_SCRIPTS = re.compile(
 )
 
 
-def kind_of(tree: LexborHTMLParser, content: Content, shown: list[Block], title: str, url: str) -> PageKind:
+def kind_of(tree: LexborHTMLParser, content: MainContent, shown: list[Block], title: str, url: str) -> DocumentKind:
     """Judge a page. `shown` is its main text or, where there is none, whatever text it has."""
-    # A wall's own words are furniture anywhere else, so they may be missing from the main text.
+    # An interstitial's own words are boilerplate anywhere else, so they may be missing from the main text.
     spoken = shown if any(map(_says_something, shown)) else content.region or shown
-    if is_wall(tree, title, [block for block in spoken if block.linked < 0.7]):
+    if is_interstitial(tree, title, [block for block in spoken if block.linked < 0.7]):
         return "blocked"
     if is_listing(content, title, url):
         return "listing"

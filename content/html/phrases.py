@@ -1,4 +1,4 @@
-"""The stock wording of page furniture, matched against short lower-case lines."""
+"""The stock wording of page boilerplate, matched against short lower-case lines."""
 
 import re
 
@@ -30,8 +30,8 @@ CLOSING_HEADING = re.compile(
     re.X,
 )
 
-# A line of furniture: the whole line, then a label before a colon, then the opening words.
-FURNITURE_LINE = re.compile(
+# A line of boilerplate: the whole line, then a label before a colon, then the opening words.
+BOILERPLATE_LINE = re.compile(
     r"""©|\W*(?:
     (?:advert(?:isement)?|sponsored|anzeige|werbung|publicité|publicidad|share|tweet|teilen|drucken|merken|twittern
         |loading|wird\ geladen|copy|copied|table\ of\ contents|inhaltsverzeichnis|back\ to\ top|nach\ oben|zurück

@@ -1,9 +1,10 @@
-"""A page's place in the static English embedding that ships in the wordllama wheel.
+"""Embedding English text with the static model that ships in the wordllama wheel.
 
 Its two data files are read directly, since importing the package is slow and sets up logging and downloads.
 """
 
 from functools import cache
+from importlib.metadata import distribution
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,9 @@ from tokenizers import CompiledTokenizer, Encoding, Tokenizer
 
 from ...common.arrays import spans, weighted_sum
 from ...common.features import SCALE, WIDTH
-from .packages import folder_of
+
+MODEL = f"l2_supercat_{WIDTH}"
+"""The wordllama model. Stored embeddings come from it, so another one needs a new `features.VERSION`."""
 
 MOST_EMBEDDED = 360
 """Of a longer text, this many words are taken from all over it. They point the same way, at far less cost."""
@@ -56,13 +59,16 @@ def _encode(text: str) -> Encoding:
 
 @cache
 def _tokenizer() -> CompiledTokenizer:
-    return Tokenizer.from_file(str(folder_of("wordllama") / "tokenizers/l2_supercat_tokenizer_config.json")).compile()
+    return Tokenizer.from_file(_model_file("tokenizers/l2_supercat_tokenizer_config.json")).compile()
 
 
 @cache
 def _table() -> NDArray[np.float32]:
-    weights = load_file(folder_of("wordllama") / f"weights/l2_supercat_{WIDTH}.safetensors")
-    return weights["embedding.weight"].astype(np.float32)
+    return load_file(_model_file(f"weights/{MODEL}.safetensors"))["embedding.weight"].astype(np.float32)
+
+
+def _model_file(name: str) -> str:
+    return str(distribution("wordllama").locate_file(f"wordllama/{name}"))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Everything that is kept about a page's text, in one call."""
+"""Extracting the features of pages from their titles and texts."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,10 +7,10 @@ import numpy as np
 from ...common.features import Features
 from .embedding import embed, excerpt
 from .language import detect
-from .lexicon import Vocabulary, borrowed
-from .minhash import sketch
+from .lexicon import Vocabulary, borrow_vocabulary
+from .minhash import minhash
 from .reading_time import count_words, minutes
-from .tally import tally
+from .term_counts import count_terms
 from .terms import keywords, terms
 
 _PAGES_AT_ONCE = 500
@@ -25,14 +25,14 @@ def extract_features(title: str, text: str, language: str | None = None) -> Feat
 
 def extract_all(pages: Sequence[Text]) -> list[Features]:
     """The same as one page at a time, but several times as quick on short ones. Safe to call from any thread."""
-    described: list[Features] = []
+    features: list[Features] = []
     for start in range(0, len(pages), _PAGES_AT_ONCE):
-        with borrowed() as vocabulary:
-            described += _described(vocabulary, pages[start : start + _PAGES_AT_ONCE])
-    return described
+        with borrow_vocabulary() as vocabulary:
+            features += _extract_batch(vocabulary, pages[start : start + _PAGES_AT_ONCE])
+    return features
 
 
-def _described(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Features]:
+def _extract_batch(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Features]:
     basics: list[tuple[str | None, int, int]] = []
     read, excerpts = [], []
     for title, text, declared in pages:
@@ -44,18 +44,18 @@ def _described(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Featur
         basics.append((language, minutes(length), length))
         read.append((lexicon.read(title_chunks), lexicon.read(text_chunks)))
         excerpts.append(excerpt(title_chunks, text_chunks) if is_english else "")
-    counted = vocabulary, tally(vocabulary, read), len(pages)
+    counted = vocabulary, count_terms(vocabulary, read), len(pages)
     for basic, its_keywords, its_terms, embedding, (_, body) in zip(
         basics, keywords(*counted), terms(*counted), embed(excerpts), read, strict=True
     ):
-        yield Features(*basic, *its_keywords, *its_terms, embedding, _sketch_of(vocabulary, body) if body else b"")
+        yield Features(*basic, *its_keywords, *its_terms, embedding, _minhash_of(vocabulary, body) if body else b"")
 
 
-def _sketch_of(vocabulary: Vocabulary, read: bytes) -> bytes:
+def _minhash_of(vocabulary: Vocabulary, read: bytes) -> bytes:
     words = np.frombuffer(read, "<i4")
-    return sketch(vocabulary.codes_of(words[words != 0]))
+    return minhash(vocabulary.codes_of(words[words != 0]))
 
 
 def warm_up() -> None:
-    """Load what an English page needs, so that the first one is as quick as the rest."""
+    """Import nltk and load the English embedding, so that the first page is as quick as the rest."""
     extract_features("Warming up", "")

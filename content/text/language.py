@@ -8,7 +8,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from .snowball import STEMMERS
+from .stemmers import STEMMERS
 from .stopwords import word_list
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Reading a text as numbers, through a cache, so that each word is cut out, stemmed and hashed only once."""
+"""A cache from words to integer ids, so that each word is tokenised, stemmed and hashed only once."""
 
 import weakref
 from array import array
@@ -106,7 +106,7 @@ _idle: list[Vocabulary] = []
 
 
 @contextmanager
-def borrowed() -> Generator[Vocabulary]:
+def borrow_vocabulary() -> Generator[Vocabulary]:
     """A vocabulary that no other thread is using. One that was interrupted is not used again."""
     try:
         vocabulary = _idle.pop()

@@ -17,7 +17,7 @@ _ODD = np.uint32(0x9E3779B1)
 _ORDERINGS = (np.frombuffer(shake_128(b"sketch").digest(4 * SKETCH), "<u4") | 1)[:, None]
 
 
-def sketch(words: np.ndarray) -> bytes:
+def minhash(words: np.ndarray) -> bytes:
     """One byte from the least shingle under each of SKETCH orderings, given a uint32 hash for each word."""
     if len(words) < FEWEST_WORDS:
         return b""

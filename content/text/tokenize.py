@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from .snowball import STEMMERS, stemmer
+from .stemmers import STEMMERS, stemmer
 from .stopwords import is_stop_word
 
 LONGEST_WORD = 48
@@ -31,8 +31,6 @@ _LETTER = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufeff"))
 # Normalising would turn "Java™" into "JavaTM", and takes quadratic time on a pile of accents.
 _NOT_SPELLING = regex.compile(r"™|[\p{M}\uff9e\uff9f]{16,}")
-# Every suffix that the English stemmer changes ends in one of these. Most rare words are spared its rules.
-_ENGLISH_ENDINGS = (*"eilsy", "ed", "er", "ic", "ing", "ion", "nt", "or", "sm")
 _LETTER_NAMES = ("C", "R")
 
 
@@ -60,8 +58,6 @@ def stem_of(word: str, language: str) -> str:
     """The stem of a lower-case word, or "" if it is a stop word."""
     if not word or is_stop_word(word, language):
         return ""
-    if language == "en" and not word.endswith(_ENGLISH_ENDINGS) and word.isalnum():
-        return word
     return stemmer(language)(word) or word
 
 

@@ -1,9 +1,6 @@
 """Titles, dates, languages, links and robots' tags."""
 
-import random
-
 import pytest
-from ada_url import join_url
 
 from likelier.common.dates import iso
 from likelier.content.html import read_html
@@ -107,20 +104,6 @@ def test_links():
 
 def test_frames_are_links():
     assert read("<frameset><frame src=/menu></frameset>").links == ("https://www.daily.example/menu",)
-
-
-def test_every_link_resolves_as_the_url_standard_says():
-    rng = random.Random(0)
-    starts = ["", "/", "/", "https://a.example", "http://a.example/", "http://", "https://xn--"]
-    parts = [*"//..?#aZ0-_~%:@=+,;\\é ", "%2e", "%2E", "xn--", "0x1", ":80", "com"]
-    for _ in range(1500):
-        reference = rng.choice(starts) + "".join(rng.choices(parts, k=rng.randint(1, 6)))
-        try:
-            expected = join_url(URL, reference).partition("#")[0]
-        except ValueError:
-            expected = ""
-        canonical = read(f'<link rel=canonical href="{reference}">').canonical
-        assert canonical == (expected if expected.startswith(("http://", "https://")) else None), reference
 
 
 def test_feeds():

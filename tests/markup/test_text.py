@@ -44,7 +44,7 @@ def test_rendering(html, text):
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "boilerplate",
     [
         f"<nav><p>{OTHER}</p></nav>",
         f"<aside><p>{OTHER}</p></aside>",
@@ -65,8 +65,8 @@ def test_rendering(html, text):
 @pytest.mark.parametrize(
     "wrapper", ["{}{}", "<div>{}{}</div>", "<article><div class=entry-content>{}</div>{}</article>"]
 )
-def test_furniture_is_left_out(wrapper, furniture):
-    assert text_of(wrapper.format(BODY, furniture)) == TEXT
+def test_boilerplate_is_left_out(wrapper, boilerplate):
+    assert text_of(wrapper.format(BODY, boilerplate)) == TEXT
 
 
 @pytest.mark.parametrize(

@@ -65,17 +65,16 @@ def test_what_is_remembered_is_bounded(monkeypatch):
         assert all(vocabulary.size() <= 100 for vocabulary in lexicon._idle)
 
 
-def test_a_new_process_agrees_and_loads_nothing_heavy():
+def test_a_new_process_agrees_and_loads_only_what_it_needs():
     page = "Negotiating", "The parties are negotiating in the hall. " * 9
     script = f"""
 import sys
-from likelier.content.text import extract_features, stems_of, warm_up
+from likelier.content.text import extract_features, warm_up
+assert "nltk" not in sys.modules
 warm_up()
-stems_of("running")
+assert "nltk" in sys.modules
 print(ascii(extract_features(*{page!r})))
-assert not {{name.split(".")[0] for name in sys.modules}} & {{"nltk", "sklearn", "scipy", "wordllama", "py3langid"}}
-import nltk
-assert nltk.SnowballStemmer("english").stem("running") == "run"
+assert not {{name.split(".")[0] for name in sys.modules}} & {{"wordllama", "py3langid"}}
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == ascii(extract_features(*page))

@@ -14,7 +14,7 @@ from .lexicon import MARK, Vocabulary
 _ODD = np.uint32(0x9E3779B1)
 
 
-class Tally(NamedTuple):
+class TermCounts(NamedTuple):
     """Parallel arrays, with an entry for each distinct term of each page."""
 
     pages: np.ndarray
@@ -29,7 +29,7 @@ class Tally(NamedTuple):
     """The first and the last word of that occurrence, which for a stem are the same."""
 
 
-def tally(vocabulary: Vocabulary, pages: list[tuple[bytes, bytes]]) -> Tally:
+def count_terms(vocabulary: Vocabulary, pages: list[tuple[bytes, bytes]]) -> TermCounts:
     """`pages` are what a lexicon read in each title and text."""
     parts = [part for page in pages for part in page]
     words = np.frombuffer(MARK.join([*parts, b""]), "<i4")
@@ -53,4 +53,4 @@ def tally(vocabulary: Vocabulary, pages: list[tuple[bytes, bytes]]) -> Tally:
     counts, in_title = np.diff(starts, append=len(places)), np.add.reduceat(is_title, starts)
     places = places[starts]
     ends = words.take(places, mode="wrap"), words.take(places + (places >= len(words)), mode="wrap")
-    return Tally(page[starts], counts, in_title, places, codes[places], *ends)
+    return TermCounts(page[starts], counts, in_title, places, codes[places], *ends)

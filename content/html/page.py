@@ -1,33 +1,15 @@
-"""One page, read from one parse."""
-
-from dataclasses import dataclass
+"""Reading a page or a fragment of HTML, with one parse."""
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..document import Document
 from .blocks import Outline, render
 from .links import Resolver, declared_links, page_links
 from .main_text import find_content
 from .metadata import Metadata
-from .page_kind import PageKind, kind_of
+from .page_kind import kind_of
 from .parse_limits import parse
 from .title import page_title
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """What a page says. Addresses are absolute, http(s), and without fragments."""
-
-    title: str
-    text: str  # the main text, with a blank line between paragraphs
-    language: str | None = None  # as declared
-    published: int | None = None  # in epoch seconds, as declared: it may lie in the future
-    kind: PageKind = "article"
-    canonical: str | None = None
-    refresh: str | None = None  # where a meta refresh leads
-    links: tuple[str, ...] = ()  # those of the main text first; none that is marked nofollow
-    feeds: tuple[str, ...] = ()
-    noindex: bool = False
-    nofollow: bool = False
 
 
 def read_html(html: str | bytes, url: str, *, links: bool = True) -> Document:
@@ -53,6 +35,11 @@ def read_html(html: str | bytes, url: str, *, links: bool = True) -> Document:
         noindex=metadata.forbids("noindex"),
         nofollow=metadata.forbids("nofollow"),
     )
+
+
+def read_fragment(html: str, url: str) -> Document:
+    """Read all of a feed entry's content or a saved excerpt, whose links are relative to `url`. It has no title."""
+    return Document("", fragment_text(html))
 
 
 def fragment_text(html: str) -> str:
