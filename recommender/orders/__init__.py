@@ -38,6 +38,7 @@ from .syntax.tree import (
     SO,
     WEIGHTED,
     And,
+    Combination,
     Compare,
     Has,
     Node,
@@ -53,7 +54,7 @@ from .tables.table import Table
 
 __all__ = [
     "AO", "BASE", "CLOSER", "FO", "IMPLIES", "IO", "LIKE", "LSPO", "NCO", "PREFER", "SIM", "SO", "WEIGHTED", "And",
-    "Column", "Compare", "Has", "Labels", "Node", "Not", "Numbers", "Or", "Order", "Predicate", "Ranking", "Sets",
-    "Similarity", "Table", "attr", "describe", "from_records", "layers", "maxima", "pairs", "parse", "rank",
-    "score_peers", "unmet",
+    "Column", "Combination", "Compare", "Has", "Labels", "Node", "Not", "Numbers", "Or", "Order", "Predicate",
+    "Ranking", "Sets", "Similarity", "Table", "attr", "describe", "from_records", "layers", "maxima", "pairs", "parse",
+    "rank", "score_peers", "unmet",
 ]  # fmt: skip

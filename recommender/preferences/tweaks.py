@@ -24,7 +24,7 @@ _WITH_A_VALUE: dict[str, Callable[[Page, str], Order]] = {
 BETWEEN_PAGES = ("over", "closer")
 
 
-def tweaked(order: Order | None, page: Page, how: str, value: str | None, now: float) -> Order:
+def tweaked(order: Order | None, page: Page, how: str, value: str | None, now: float) -> Order | None:
     """The new wish goes first, so it wins where it contradicts an earlier one.
 
     A tweak ends the order with likeness to its page, in place of any earlier page. A preference between two pages
@@ -45,12 +45,11 @@ def tweaked(order: Order | None, page: Page, how: str, value: str | None, now: f
         raise BadInput(f"The tweak {how!r} takes no value")
     if how not in BETWEEN_PAGES:
         earlier = [*(part for part in earlier if not _is_likeness(part)), SO(LIKE(page.url))]
-    return _joined([*wishes, *(part for part in earlier if part not in wishes)])
+    return joined([*wishes, *(part for part in earlier if part not in wishes)])
 
 
 def undone(order: Order) -> Order | None:
-    rest = parts_of(order)[1:]
-    return _joined(rest) if rest else None
+    return joined(parts_of(order)[1:])
 
 
 def anchors(order: Order) -> list[str]:
@@ -71,11 +70,15 @@ def _is_likeness(part: Order) -> bool:
 
 
 def parts_of(order: Order | None) -> list[Order]:
-    return [] if order is None else list(order.parts) if isinstance(order, LSPO) else [order]
+    """An order's steps, the one that matters most first."""
+    if isinstance(order, LSPO):
+        return [step for part in order.parts for step in parts_of(part)]
+    return [] if order is None else [order]
 
 
-def _joined(parts: list[Order]) -> Order:
-    return parts[0] if len(parts) == 1 else LSPO(*parts)
+def joined(parts: list[Order]) -> Order | None:
+    """The order in which each of these steps breaks the ties of those before it."""
+    return LSPO(*parts) if len(parts) > 1 else next(iter(parts), None)
 
 
 def _age(page: Page, now: float) -> float:
