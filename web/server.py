@@ -7,20 +7,23 @@ import logging
 import os
 import platform
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import cast
 
+from flask import Flask
 from waitress.server import TcpWSGIServer, create_server
 
 from ..common.errors import BadInput, Forbidden
 from ..service import Library
 from .app import MAX_UPLOAD, create_app
 from .guards import HOW_TO_SET_UP, is_loopback
-from .waitress_patches import channel_for
+from .route_flags import Pool
+from .waitress_patches import PooledDispatcher, channel_for
 
-THREADS = 4
+THREADS = {Pool.DEFAULT: 4, Pool.TRANSFERS: 2}
 MAX_CONNECTIONS = 500
+IDLE_SECONDS = 120
 
 
 def serve(
@@ -37,29 +40,38 @@ def serve(
     Connections made while the index loads wait for it, so any answer at all means that the server is ready.
     """
     with suppress(KeyboardInterrupt), ExitStack() as running:
-        listener = running.enter_context(_listen(host, port, anywhere=library.accounts.is_set_up()))
+        listener = running.enter_context(listen(host, port, anywhere=library.accounts.is_set_up()))
         _keep_freed_memory()
         app = create_app(library, permit_private=permit_private, crawling=crawl)
         library.warm_up()
-        logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of any queue, which is normal under load.
-        server = create_server(
-            app,
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=MAX_CONNECTIONS,
-            asyncore_use_poll=True,
-            max_request_body_size=MAX_UPLOAD + 1,
-            clear_untrusted_proxy_headers=False,  # The guards must see them.
-            log_socket_errors=False,
-            ident="Likelier",
-        )
-        cast(TcpWSGIServer, server).channel_class = channel_for(app)
+        server = http_server(app, listener)
         running.callback(server.close)
         if crawl:
             running.callback(library.sources.start_background().stop)
         gc.freeze()  # What is loaded by now stays, and a full collection over it would stall a request.
         on_ready(_address_of(listener))
         server.run()
+
+
+def http_server(app: Flask, listener: socket.socket) -> TcpWSGIServer:
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of any queue, which is normal under load.
+    server = create_server(
+        app,
+        sockets=[listener],
+        threads=0,  # The pools below have them.
+        outbuf_high_watermark=sys.maxsize,  # What a slow client has yet to read waits on disk, not in a thread.
+        channel_timeout=IDLE_SECONDS,
+        connection_limit=MAX_CONNECTIONS,
+        asyncore_use_poll=True,
+        max_request_body_size=MAX_UPLOAD + 1,
+        clear_untrusted_proxy_headers=False,  # The guards must see them.
+        log_socket_errors=False,
+        ident="Likelier",
+    )
+    assert isinstance(server, TcpWSGIServer)
+    server.task_dispatcher = PooledDispatcher(app, THREADS)
+    server.channel_class = channel_for(app)
+    return server
 
 
 def _keep_freed_memory() -> None:
@@ -70,7 +82,7 @@ def _keep_freed_memory() -> None:
             ctypes.CDLL(None).mallopt(option, value)
 
 
-def _listen(host: str, port: int, *, anywhere: bool) -> socket.socket:
+def listen(host: str, port: int, *, anywhere: bool = False) -> socket.socket:
     host = "127.0.0.1" if host == "localhost" else host.strip("[]")
     if not anywhere and not is_loopback(host):
         raise Forbidden(f"Likelier listens only on loopback, not {host!r}, until it has an account; {HOW_TO_SET_UP}")

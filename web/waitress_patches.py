@@ -1,19 +1,59 @@
-"""Where waitress's handling of a connection is changed."""
+"""Changes to waitress: a thread pool for each kind of route, no thread waiting for a client, and JSON errors."""
 
 import copy
 import json
+from collections.abc import Mapping
 from typing import Any, cast
 
 from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
-from waitress.task import ErrorTask
+from waitress.task import ErrorTask, ThreadedTaskDispatcher, WSGITask
+from werkzeug.exceptions import HTTPException
 
 from . import sessions
 from .app import MAX_BODY
 from .errors import too_large
+from .route_flags import Pool, pool_of
 
 _SERVER = {"SERVER_NAME": "localhost", "SERVER_PORT": "80", "wsgi.url_scheme": "http"}
+_MAX_PIPELINED_BACKLOG = 2**20
+
+
+class PooledDispatcher(ThreadedTaskDispatcher):
+    """Queues each request for the pool that its route names. A queued request holds no thread."""
+
+    def __init__(self, app: Flask, threads: Mapping[Pool, int]) -> None:
+        super().__init__()
+        self._views, self._routes = app.view_functions, app.url_map.bind("")
+        self._pools = {pool: ThreadedTaskDispatcher() for pool in threads}
+        for pool, count in threads.items():
+            self._pools[pool].set_thread_count(count)
+
+    def add_task(self, task: Any) -> None:
+        self._pools[self._pool_for(task.requests[0])].add_task(task)
+
+    def _pool_for(self, request: Any) -> Pool:
+        if request.error:
+            return Pool.DEFAULT
+        try:
+            endpoint, _ = self._routes.match(request.path, request.command)
+        except HTTPException:
+            return Pool.DEFAULT
+        return pool_of(self._views[endpoint])
+
+    def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
+        for pool in self._pools.values():
+            pool.shutdown(cancel_pending, timeout)
+        return cancel_pending
+
+
+class _Task(WSGITask):
+    def finish(self) -> None:
+        """Drop the pipelined requests of a client that is not reading, or their responses would fill the disk."""
+        super().finish()
+        if len(self.channel.requests) > 1 and self.channel.total_outbufs_len > _MAX_PIPELINED_BACKLOG:
+            self.close_on_finish = True
 
 
 class _Refusal(ErrorTask):
@@ -48,12 +88,17 @@ def channel_for(app: Flask) -> type[HTTPChannel]:
 
     class Channel(HTTPChannel):
         parser_class = Parser
+        task_class = _Task
         error_task_class = _Refusal
 
         def writable(self) -> bool:
             # A request's own thread sends its answer. Left alone, waitress's loop spins and takes the GIL from it.
-            if self.requests and not self.will_close:
-                return self.total_outbufs_len > self.adj.outbuf_high_watermark
+            if self.requests:
+                return self.will_close
+            # waitress closes a timed-out connection when it can next be written to, which a stalled one never can.
+            if self.will_close:
+                self.handle_close()
+                return False
             return super().writable()
 
     return Channel

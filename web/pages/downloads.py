@@ -1,26 +1,43 @@
 """Exports as downloads. Each is written to a private folder first, since a whole library may not fit in memory."""
 
+import io
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 
-from flask import Response
-from werkzeug.wsgi import FileWrapper
+from flask import Response, request
+from werkzeug.wsgi import wrap_file
 
+from ..route_flags import Pool, runs_in
 from .base import blueprint, current_profile, library
 
 
+class _TemporaryDownload(io.FileIO):
+    """A file written in a temporary folder, which is deleted when the file is closed."""
+
+    def __init__(self, name: str, write: Callable[[Path], object]) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="likelier-")
+        self.path = Path(self._folder.name, name)
+        try:
+            write(self.path)
+            super().__init__(self.path)
+        except BaseException:
+            self._folder.cleanup()
+            raise
+
+    def close(self) -> None:
+        super().close()
+        self._folder.cleanup()
+
+
 def _download(name: str, mimetype: str, write: Callable[[Path], object]) -> Response:
-    with ExitStack() as cleanup:
-        path = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="likelier-"))) / name
-        write(path)
-        response = Response(FileWrapper(cleanup.enter_context(path.open("rb")), 2**18), mimetype=mimetype)
-        response.content_length = path.stat().st_size
-        response.headers.set("Content-Disposition", "attachment", filename=name)
-        response.headers.set("Cache-Control", "no-store")
-        response.call_on_close(cleanup.pop_all().close)
-        return response
+    """The server is handed the open file, so that sending it takes no thread."""
+    file = _TemporaryDownload(name, write)
+    response = Response(wrap_file(request.environ, file, 2**18), mimetype=mimetype, direct_passthrough=True)
+    response.content_length = file.path.stat().st_size
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    response.cache_control.no_store = True
+    return response
 
 
 @blueprint.get("/export/sources.opml")
@@ -36,6 +53,7 @@ def export_ratings() -> Response:
 
 
 @blueprint.get("/export/everything")
+@runs_in(Pool.TRANSFERS)
 def export_everything() -> Response:
     def write(path: Path) -> None:
         with path.open("wb") as out:
@@ -45,5 +63,6 @@ def export_everything() -> Response:
 
 
 @blueprint.get("/export/backup")
+@runs_in(Pool.TRANSFERS)
 def export_backup() -> Response:
     return _download("likelier-backup.db", "application/vnd.sqlite3", library().exports.backup)

@@ -1,0 +1,86 @@
+"""Slow clients and slow routes must not delay other requests."""
+
+import http.client
+import socket
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+from live_server import serving
+
+from likelier.service.exports import Exports
+from likelier.web import server
+
+LARGE = 24 * 2**20
+CLIENTS = sum(server.THREADS.values()) + 1
+
+
+def request(port, path, times=1):
+    """A connection that has asked for a path, and reads nothing."""
+    connection = socket.create_connection(("127.0.0.1", port), timeout=30)
+    connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() * times)
+    return connection
+
+
+def status(port, path):
+    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse().status
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def downloads(tmp_path, monkeypatch):
+    """The folder in which downloads are written. A backup is a large, sparse file."""
+
+    def backup(_, path):
+        with path.open("wb") as out:
+            out.truncate(LARGE)
+
+    monkeypatch.setattr(Exports, "backup", backup)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "downloads"))
+    (tmp_path / "downloads").mkdir()
+    return tmp_path / "downloads"
+
+
+def test_paused_downloads_hold_no_thread_and_can_go_on(library, downloads):
+    with serving(library) as port:
+        with ExitStack() as stack:
+            paused = [stack.enter_context(request(port, "/export/backup", times=2)) for _ in range(CLIENTS)]
+            assert all(connection.recv(12, socket.MSG_PEEK) for connection in paused)
+            assert status(port, "/api/v1/health") == 200
+            response = http.client.HTTPResponse(paused[0])
+            response.begin()
+            assert len(response.read()) == LARGE
+        wait_until(lambda: not any(downloads.iterdir()))
+
+
+def test_downloads_being_written_leave_other_routes_free(library, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(Exports, "everything", lambda *_: release.wait(60))
+    with serving(library) as port, ExitStack() as stack:
+        stack.callback(release.set)
+        for _ in range(CLIENTS):
+            stack.enter_context(request(port, "/export/everything"))
+        assert status(port, "/api/v1/health") == 200
+
+
+def test_a_stalled_download_is_dropped_in_the_end(library, downloads, monkeypatch):
+    with serving(library) as port, request(port, "/export/backup") as stalled:
+        assert stalled.recv(12, socket.MSG_PEEK) and any(downloads.iterdir())
+        real = time.time
+
+        def later_and_dropped():
+            now = time.time() + server.IDLE_SECONDS + 1
+            monkeypatch.setattr(time, "time", lambda offset=now - real(): real() + offset)
+            return status(port, "/export/none") and not any(downloads.iterdir())
+
+        wait_until(later_and_dropped)
