@@ -79,11 +79,16 @@ class Accounts:
             raise NotFound(f"There is no account named {name!r}")
         return Account(found[0], name)
 
-    def add(self, name: str, password: str) -> Account:
-        """The first account is the owner, and keeps the profiles made so far. Later ones are members."""
+    def add(self, name: str, password: str, *, owner: bool | None = None) -> Account:
+        """The first account is the owner, and keeps the profiles made so far. Later ones are members.
+
+        `owner` says which of the two the caller expects. If the account would be the other, it is refused.
+        """
         self._context.require_owner("add accounts")
         name, password_hash, db = _check_name(name), _hash_of(password), self._context.db
         with db.write():
+            if owner is not None and owner == self.is_set_up():
+                raise BadInput(f"The library {'already has an' if owner else 'has no'} owner, so no account was made")
             if accounts.named(db, name):
                 raise BadInput(f"There is already an account named {name!r}")
             add = accounts.add if self.is_set_up() else accounts.set_up_owner

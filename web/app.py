@@ -17,7 +17,7 @@ from ..common.errors import BadInput, LikelierError
 from ..service import Library
 from ..service.imports import MAX_FILE_BYTES
 from . import api, errors, guards, pages, sessions
-from .public import outlets
+from .public import blueprint as public_routes
 from .route_flags import is_marked, public, takes_upload
 from .throttle import Throttle
 
@@ -74,7 +74,7 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
     app.register_error_handler(LikelierError, errors.answer_error)
     app.register_error_handler(HTTPException, errors.answer_http_error)
     public(app.view_functions["static"])
-    for blueprint in api.blueprint, pages.blueprint, outlets:
+    for blueprint in api.blueprint, pages.blueprint, public_routes:
         app.register_blueprint(blueprint)
     return app
 
@@ -113,6 +113,8 @@ def _check_input() -> None:
 
 
 def _add_headers(response: Response) -> Response:
+    if "shows_secret" in g or errors.is_api_request():
+        response.headers.setdefault("Cache-Control", "no-store")
     given = {name for name, _ in response.headers}
     response.headers.extend([header for header in _HEADERS.items() if header[0] not in given])
     return response

@@ -11,10 +11,10 @@ MAX_RELATED = 50
 
 _PUBLIC_FIELDS = ("url", "title", "published", "minutes", "excerpt")
 
-outlets = Blueprint("outlets", __name__)
+blueprint = Blueprint("public", __name__)
 
 
-@outlets.get("/feed/<secret>.atom")
+@blueprint.get("/feed/<secret>.atom")
 @public
 def feed(secret: str) -> Response:
     response = Response(owners_library().exports.feed(secret, request.url_root), mimetype="application/atom+xml")
@@ -24,7 +24,7 @@ def feed(secret: str) -> Response:
     return response
 
 
-@outlets.get("/public/related")
+@blueprint.get("/public/related")
 @public
 def related() -> Response:
     try:

@@ -76,11 +76,10 @@ def test_downloads_being_written_leave_other_routes_free(library, monkeypatch):
 def test_a_stalled_download_is_dropped_in_the_end(library, downloads, monkeypatch):
     with serving(library) as port, request(port, "/export/backup") as stalled:
         assert stalled.recv(12, socket.MSG_PEEK) and any(downloads.iterdir())
-        real = time.time
 
         def later_and_dropped():
-            now = time.time() + server.IDLE_SECONDS + 1
-            monkeypatch.setattr(time, "time", lambda offset=now - real(): real() + offset)
+            later = time.time() + server.IDLE_SECONDS + 1
+            monkeypatch.setattr(time, "time", lambda: later)
             return status(port, "/export/none") and not any(downloads.iterdir())
 
         wait_until(later_and_dropped)

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
 from .. import sessions
-from ..route_flags import public
+from ..route_flags import forbid_caching, public
 from . import forms
 from .base import blueprint, library
 
@@ -36,6 +36,7 @@ def log_out() -> ResponseReturnValue:
 
 @blueprint.get("/account")
 def account(new_token: str = "") -> str:
+    forbid_caching()
     accounts = library().accounts
     return render_template(
         "account.html", me=accounts.current(), everyone=accounts.all(), tokens=accounts.tokens(), new_token=new_token
@@ -54,7 +55,7 @@ def _new_password() -> str:
 @forms.on_mistake(account)
 def set_up() -> ResponseReturnValue:
     password = _new_password()
-    added = library().accounts.add(forms.text("name"), password)
+    added = library().accounts.add(forms.text("name"), password, owner=True)
     sessions.log_in(added.name, password)
     return forms.go("account", "Your account is ready, and you are logged in.")
 
@@ -69,7 +70,7 @@ def change_password() -> ResponseReturnValue:
 @blueprint.post("/account/members")
 @forms.on_mistake(account)
 def add_member() -> ResponseReturnValue:
-    added = library().accounts.add(forms.text("member"), request.form.get("password", ""))
+    added = library().accounts.add(forms.text("member"), request.form.get("password", ""), owner=False)
     return forms.go("account", f"{added.name} can now log in.")
 
 
@@ -95,7 +96,7 @@ def remove_member() -> ResponseReturnValue:
 @forms.on_mistake(account)
 def add_token() -> ResponseReturnValue:
     """The secret is in this one answer and nowhere else: not in a cookie, an address or a cache."""
-    return account(library().accounts.add_token(forms.text("token"))), {"Cache-Control": "no-store"}
+    return account(library().accounts.add_token(forms.text("token")))
 
 
 @blueprint.post("/account/tokens/revoke")
