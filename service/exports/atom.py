@@ -23,7 +23,7 @@ class Pick(NamedTuple):
     reason: str
 
 
-def atom(profile: str, picks: Sequence[Pick], *, secret: str, home: str, address: str) -> bytes:
+def atom(profile: str, picks: Sequence[Pick], *, account: int, secret: str, home: str, address: str) -> bytes:
     """`home` is the web app's address, ending in a slash. Ids are made from the secret, and do not reveal it."""
     feed_id = uuid.uuid5(uuid.NAMESPACE_URL, secret)
     root = Element("feed", xmlns="http://www.w3.org/2005/Atom")
@@ -44,14 +44,14 @@ def atom(profile: str, picks: Sequence[Pick], *, secret: str, home: str, address
         add_element(entry, "link", rel="alternate", href=parse(pick.url).href)
         add_element(entry, "published", when)
         add_element(entry, "updated", when)
-        add_element(entry, "content", _content(profile, pick, home), type="html")
+        add_element(entry, "content", _content(account, profile, pick, home), type="html")
     return serialize(root)
 
 
-def _content(profile: str, pick: Pick, home: str) -> str:
+def _content(account: int, profile: str, pick: Pick, home: str) -> str:
     links = []
     for stars, label in _RATING_LINKS.items():
-        query = urlencode({"profile": profile, "url": pick.url, "stars": stars})
+        query = urlencode({"account": account, "profile": profile, "url": pick.url, "stars": stars})
         links.append(f'<a href="{escape(f"{home}confirm?{query}")}">{label}</a>')
     paragraphs = [escape(pick.excerpt), pick.reason and f"<em>{escape(pick.reason)}</em>", " · ".join(links)]
     return "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs if paragraph)

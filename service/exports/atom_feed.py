@@ -38,7 +38,7 @@ class AtomFeed:
         context = Context(self._context.shared, account)
         home = home.rstrip("/") + "/"
         chosen = picks(context, Profiles(context).get(name))
-        return atom(name, chosen, secret=secret, home=home, address=f"{home}feed/{secret}.atom")
+        return atom(name, chosen, account=account, secret=secret, home=home, address=f"{home}feed/{secret}.atom")
 
     def _set_secret(self, profile: str, secret: str | None) -> None:
         with self._context.db.write():

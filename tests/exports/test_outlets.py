@@ -48,7 +48,7 @@ def test_the_feed_is_the_list_with_reasons_and_links_to_confirm_on(library, clie
     link = urlsplit(re.findall('href="(.*?)"', content)[0])
     assert (link.path, parse_qs(link.query)) == (
         "/confirm",
-        {"profile": ["default"], "url": [found[0].link], "stars": ["5"]},
+        {"account": ["1"], "profile": ["default"], "url": [found[0].link], "stars": ["5"]},
     )
 
 
