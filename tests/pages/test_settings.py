@@ -78,7 +78,7 @@ def test_downloads_restore_the_library(visitor, reader, tmp_path):
 def test_a_feed_address_works_until_it_is_revoked(visitor, reader):
     address = visitor.open("/transfer").press("Make a feed address").html.find(attrs={"name": "feed"})["value"]
     assert visitor.client.get(address).mimetype == "application/atom+xml"
-    visitor.press("Revoke this address")
+    visitor.press("Revoke")
     assert visitor.client.get(address).status_code == 404
 
 

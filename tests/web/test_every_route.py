@@ -20,8 +20,8 @@ PUBLIC = {
     "api.docs",
     "api.docs_style",
     "api.openapi_document",
-    "outlets.feed",
-    "outlets.related",
+    "public.feed",
+    "public.related",
     "pages.login",
     "pages.log_in",
 }
