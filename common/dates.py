@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta, timezone
 
+MINUTE, HOUR, DAY = 60, 3600, 86400
 MAX_DATE_LENGTH = 100
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -1,12 +1,13 @@
 """What the coordinator hands to an executor, and what comes back."""
 
-import json
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from http.cookiejar import Cookie
+from typing import Literal, NamedTuple
 
 from ..common.features import Features
 from ..common.records import PageKind
 from ..store.crawl_records import FrontierRow
+from .parse.entries import UrlList
 
 Cause = Literal["gone", "noindex", "blocked", "private", "unusable", "failed", "unreachable", "busy"]
 
@@ -28,33 +29,6 @@ NO_TEXT = Problem("unusable", "It has no text")
 # Reasons not to fetch an entry that are no fault.
 KNOWN = Problem("unusable", "Another source has fetched it")
 NO_PAGE = Problem("unusable", "It has no page to itself")
-
-
-class FeedEntry(NamedTuple):
-    """An item of a feed or sitemap. One that is not `whole` has no page to itself, so its text is the feed's."""
-
-    url: str
-    title: str = ""
-    html: str = ""
-    published: int | None = None
-    updated: int | None = None
-    guid: str | None = None
-    whole: bool = True
-
-    def packed(self) -> str:
-        return json.dumps(self)
-
-    @classmethod
-    def unpacked(cls, text: str) -> Self:
-        return cls(*json.loads(text))
-
-
-class UrlList(NamedTuple):
-    """A feed, a sitemap, or an index of sitemaps."""
-
-    kind: Literal["feed", "sitemap", "index"]
-    entries: list[FeedEntry]
-    title: str = ""
 
 
 class ExtractedPage(NamedTuple):
@@ -80,6 +54,8 @@ class Job:
 
     allow_private: bool = False
     authorization: str | None = None
+    user_agent: str | None = None
+    cookies: tuple[Cookie, ...] = ()
     wants_links: bool = False
     for_robots: bool = False
     """Fetch the robots.txt of `url` instead."""
@@ -103,6 +79,7 @@ class FetchOutcome:
     latency: float | None = None
     """Seconds until the answer began, if one did."""
 
+    cookies: tuple[Cookie, ...] = ()
     etag: str | None = None
     modified: str | None = None
     digest: int | None = None

@@ -16,6 +16,7 @@ class Source(Shaped):
     url: str
     title: str | None
     kind: Annotated[SourceKind | None, Json("Null until it has been read.")]
+    folder: str | None
     next_crawl: datetime | None
     last_success: datetime | None
     error: str | None
@@ -28,6 +29,7 @@ class Source(Shaped):
     max_pages: int | None
     delay: float | None
     schedule: str | None
+    user_agent: str | None
     predetermined: bool
     allow_private: bool
     private: Annotated[bool, Json("Only the owner sees it and its pages.")]

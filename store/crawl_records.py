@@ -36,6 +36,9 @@ class SourceRow:
     spent: int
     fresh: bool
     private: bool
+    folder: str | None
+    own_title: str | None
+    user_agent: str | None
 
 
 class FrontierRow(NamedTuple):

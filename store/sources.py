@@ -51,6 +51,18 @@ def update(db: Database, source: SourceRow, **values: Any) -> None:
         setattr(source, name, value)
 
 
+def learn_title(db: Database, source: SourceRow, title: str) -> None:
+    """Note what a source calls itself. That becomes its name only if it has none, even one chosen a moment ago."""
+    if title and (title != source.own_title or not source.title):
+        db.execute("UPDATE sources SET own_title = ?1, title = coalesce(title, ?1) WHERE id = ?2", [title, source.id])
+        source.own_title, source.title = title, source.title or title
+
+
+def rename_folder(db: Database, folder: str | None, name: str | None) -> int:
+    """Say how many sources the folder had."""
+    return db.execute("UPDATE sources SET folder = ? WHERE folder = ?", [name, folder]).rowcount
+
+
 def set_moved_key(db: Database, source_id: int, key: str) -> None:
     db.execute("UPDATE sources SET moved_key = ? WHERE id = ?", [key, source_id])
 
@@ -113,6 +125,9 @@ def release_pages(db: Database, source_id: int) -> list[int]:
 
 
 def older_pages(db: Database, cutoff: int) -> list[int]:
-    """Public pages published, or else first seen, before the cutoff, but for those named as predetermined."""
-    sql = "SELECT id FROM pages WHERE holder = 0 AND predetermined != ? AND coalesce(published, first_seen) < ?"
-    return db.column(sql, [Predetermined.NAMED, cutoff])
+    """Public pages published, or else first seen, before the cutoff, which no one has rated, saved or named."""
+    return db.column(
+        """SELECT id FROM pages WHERE holder = 0 AND predetermined != ? AND coalesce(published, first_seen) < ?
+           AND id NOT IN (SELECT page_id FROM ratings UNION SELECT page_id FROM marks WHERE mark = 'saved')""",
+        [Predetermined.NAMED, cutoff],
+    )

@@ -9,7 +9,8 @@ from ...store import duplicates, sources
 from ...store.crawl_records import FrontierRow, SourceRow
 from ...store.database import Database
 from .. import options
-from ..jobs import NO_PAGE, FeedEntry, Job, Problem
+from ..jobs import NO_PAGE, Job, Problem
+from ..parse.entries import FeedEntry
 from ..urls import safety, scope
 from ..urls.parsed import Address, parse
 

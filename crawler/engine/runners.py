@@ -8,7 +8,8 @@ from typing import Any, Protocol
 
 from ...common.errors import BadInput, LikelierError
 from ...common.processes import Threads, Workers
-from ..fetch.http import disconnect, fetch
+from ..fetch.client import disconnect
+from ..fetch.http import fetch
 from ..jobs import Fetched, FetchOutcome, Job
 
 THREADS = 96

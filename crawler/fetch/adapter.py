@@ -15,7 +15,7 @@ from urllib3 import PoolManager
 from urllib3.connection import HTTPConnection
 from urllib3.util.connection import create_connection
 
-from ..urls.safety import is_private_ip
+from ..urls.networks import is_allowed, is_private_ip
 
 MAX_ADDRESSES_TRIED = 3
 _KEPT_HOSTS, _KEPT_CONNECTIONS = 48, 16
@@ -24,12 +24,16 @@ _KEPT_HOSTS, _KEPT_CONNECTIONS = 48, 16
 class PrivateAddress(Exception):
     """A name that resolves to a private address."""
 
+    def __init__(self, address: str) -> None:
+        self.address = address
+
 
 def public_addresses(hostname: str, port: int | None) -> list[str]:
     """What a name resolves to, with IPv4 second at the latest. Raises if any of it is private."""
     found = [str(info[4][0]) for info in socket.getaddrinfo(hostname.strip("[]"), port, type=socket.SOCK_STREAM)]
-    if any(map(is_private_ip, found)):
-        raise PrivateAddress(hostname)
+    for address in found:
+        if is_private_ip(address) and not is_allowed(address):
+            raise PrivateAddress(address)
     return found[:1] + sorted(found[1:], key=lambda address: ":" in address)
 
 
@@ -75,12 +79,12 @@ class _TimedResponse(http.client.HTTPResponse):
 
 @cache
 def _pool_class(pool: Any, guarded: bool) -> type:
-    bases = (_Guarded,) * guarded + (pool.ConnectionCls,)
+    bases = (_Guarded, pool.ConnectionCls) if guarded else (pool.ConnectionCls,)
     connection = type(pool.ConnectionCls.__name__, bases, {"response_class": _TimedResponse})
     return type(pool.__name__, (pool,), {"ConnectionCls": connection})
 
 
-def _equip(manager: PoolManager, guarded: bool) -> None:
+def _use_our_connections(manager: PoolManager, guarded: bool) -> None:
     pools = manager.pool_classes_by_scheme
     manager.pool_classes_by_scheme = {scheme: _pool_class(pool, guarded) for scheme, pool in pools.items()}
 
@@ -90,14 +94,14 @@ class Adapter(requests.adapters.HTTPAdapter):
 
     def __init__(self, *, guarded: bool) -> None:
         super().__init__(_KEPT_HOSTS, _KEPT_CONNECTIONS)
-        _equip(self.poolmanager, guarded)
+        _use_our_connections(self.poolmanager, guarded)
 
     def proxy_manager_for(self, proxy: str, **proxy_kwargs: Any) -> Any:
         """The owner's proxy is trusted, wherever it is. The caller checks the target."""
         known = proxy in self.proxy_manager
         manager = super().proxy_manager_for(proxy, **proxy_kwargs)
         if not known:
-            _equip(manager, guarded=False)
+            _use_our_connections(manager, guarded=False)
         return manager
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 
 from protego import Protego
 
-from ..schedule import DAY
+from ...common.dates import DAY
 
 AGENT = "Likelier"
 ROBOTS_LIFE = DAY

@@ -13,9 +13,9 @@ from ...common.addresses import key_of, parse
 from ...common.dates import parse_date
 from ...common.errors import BadInput, TooLarge
 from ...content.html import fragment_text
-from ..jobs import FeedEntry, UrlList
 from ..urls.scope import is_home, resolved
 from . import xmltree
+from .entries import FeedEntry, UrlList
 from .xmltree import Element, markup_of, name_of, text_of
 
 MAX_ENTRIES = 10_000

@@ -13,10 +13,12 @@ from ...common.addresses import key_of
 from ...common.errors import LikelierError
 from ...common.records import PageKind
 from ...content.html import Document, fragment_text, read_html
-from ..fetch.http import MAX_CATALOGUE_BYTES, too_large
+from ..fetch.http import MAX_CATALOGUE_BYTES
+from ..fetch.problems import too_large
 from ..fetch.robots import tag_directives
-from ..jobs import NO_TEXT, Body, ExtractedPage, FeedEntry, Fetched, FetchOutcome, Job, Problem, UrlList
+from ..jobs import NO_TEXT, Body, ExtractedPage, Fetched, FetchOutcome, Job, Problem
 from ..urls import scope
+from .entries import FeedEntry, UrlList
 
 _MAGIC = (b"%PDF-", b"\x89PNG", b"GIF8", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"%!PS")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")

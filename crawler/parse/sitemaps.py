@@ -2,9 +2,9 @@
 
 from ...common.dates import parse_date
 from ...common.errors import TooLarge
-from ..jobs import FeedEntry, UrlList
 from ..urls.scope import resolved
 from . import xmltree
+from .entries import FeedEntry, UrlList
 from .xmltree import name_of, text_of
 
 MAX_ADDRESSES = 200_000

@@ -14,8 +14,8 @@ from ...store.crawl_records import FrontierRow, NewUrl, Role, SourceRow
 from ...store.database import Database
 from .. import options
 from ..fetch.robots import Rules
-from ..jobs import FeedEntry, UrlList
 from ..options import DOUBTFUL, RANKS
+from ..parse.entries import FeedEntry, UrlList
 from ..urls import safety, scope
 from ..urls.parsed import Address, parse, parsed
 

@@ -45,7 +45,8 @@ def identify(db: Database, source: SourceRow, job: Job, outcome: FetchOutcome) -
     """Learn the source's kind, title and scope from what its own address gave."""
     if catalogue := outcome.catalogue:
         kind = "feed" if catalogue.kind == "feed" else "sitemap"
-        sources.update(db, source, kind=kind, scope=None, title=source.title or catalogue.title or None)
+        sources.update(db, source, kind=kind, scope=None)
+        sources.learn_title(db, source, catalogue.title)
         if job.hops and job.permanent:
             _move(db, source, job)
     elif outcome.reading or outcome.links or outcome.feeds:
@@ -56,8 +57,8 @@ def identify(db: Database, source: SourceRow, job: Job, outcome: FetchOutcome) -
         inside = sum(links.in_scope(url, scope) for url in map(parsed, outcome.links * names_list) if url)
         if names_list and 2 * inside < len(outcome.links):
             scope = None
-        title = source.title or outcome.title or None
-        sources.update(db, source, kind=kind, scope=scope, title=title)
+        sources.update(db, source, kind=kind, scope=scope)
+        sources.learn_title(db, source, outcome.title)
 
 
 def _move(db: Database, source: SourceRow, job: Job) -> None:

@@ -2,15 +2,12 @@
 
 import re
 from functools import lru_cache
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
+from .networks import is_private_ip
 from .parsed import Address, parse
 
 PRIVATE = "It is a private address; a source on it must be added with --allow-private"
-
-_NAT64 = ip_network("64:ff9b::/96")
-_GLOBAL_UNICAST = ip_network("2000::/3")
 
 _ACTIONS = r"(log|sign)[-_]?(in|on|out|off)|unsub(scribe)?|opt[-_]?out|(reset|forgot|lost)[-_]?password|magic[-_]?link"
 _ACTIONS += r"|password[-_]?resets?|(confirm|verify|activate)[-_]?(e?mail|account|subscription)|email[-_]verification"
@@ -34,17 +31,6 @@ _SECRET_QUERY = re.compile(
 )
 
 
-def is_private_ip(text: str) -> bool:
-    """Whether it is anything but a public unicast address. An IPv4 address carried in an IPv6 one is judged itself."""
-    address = ip_address(text.partition("%")[0])
-    if isinstance(address, IPv6Address):
-        inner = IPv4Address(address.packed[12:]) if address in _NAT64 else address.ipv4_mapped or address.sixtofour
-        if inner is None and address not in _GLOBAL_UNICAST:
-            return True
-        address = inner or address
-    return not address.is_global or address.is_multicast
-
-
 @lru_cache(1024)
 def is_private_name(hostname: str) -> bool:
     """Whether a host is private on its face. Other names are judged by what they resolve to when a socket opens."""
@@ -61,14 +47,30 @@ def has_secret(url: Address) -> bool:
 
 def is_sensitive(url: Address) -> bool:
     """Whether it carries credentials, or looks like a log-in, log-out, unsubscribe, confirm, reset or one-time link."""
-    if has_secret(url):
+    if has_secret(url) or is_action(url):
         return True
     path = unquote(url.pathname)
-    if _ACTION_PATH.search(path):
-        return bool(url.search) or not _REFERENCE_PATH.search(path)
     if verb := _VERB_PATH.search(path):
         return bool(url.search or _TOKEN_SEGMENT.search(path, verb.end() - 1) or _ACCOUNT_PATH.fullmatch(path))
     return False
+
+
+def is_action(url: Address) -> bool:
+    """Whether its path names an act on an account, such as logging in or out, or unsubscribing."""
+    path = unquote(url.pathname)
+    return bool(_ACTION_PATH.search(path)) and bool(url.search or not _REFERENCE_PATH.search(path))
+
+
+def is_handshake(hop: Address, start: Address) -> bool:
+    """Whether a redirect is a step in setting a cookie: it is where its chain started, or promises to return there.
+
+    Journals do this through `/authorize?redirect_uri=...&code=...`, which would otherwise count as sensitive.
+    """
+    if hop.username or hop.password or is_action(hop):
+        return False
+    stops = [hop.href, *(value for _, value in parse_qsl(hop.search[1:]))]
+    places = (f"http://{start.host}{start.pathname}", f"https://{start.host}{start.pathname}", start.pathname)
+    return any(stop.partition("?")[0] in places for stop in stops)
 
 
 def without_credentials(url: Address) -> str:

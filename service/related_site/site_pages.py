@@ -11,7 +11,8 @@ from ...common.errors import BadInput, TooLarge
 from ...common.records import NewPage
 from ...content.html import Document, read_html
 from ...content.text import extract_all
-from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES, fetch, too_large
+from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES, fetch
+from ...crawler.fetch.problems import too_large
 from ...crawler.jobs import Body, FetchOutcome, Job, UrlList
 from ...crawler.parse.response import analyse
 from ...crawler.urls import safety

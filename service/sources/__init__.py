@@ -3,34 +3,22 @@
 from __future__ import annotations
 
 import builtins
-import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from ...common.addresses import as_typed, key_of, parse
-from ...common.dates import moment
-from ...common.errors import BadInput, NotFound, TooLarge
-from ...common.records import LIKE, OWNER, Predetermined
-from ...crawler import options as policy
-from ...crawler.schedule import DAY, next_tick
-from ...crawler.urls import safety
-from ...store import frontier, hosts, pages, sources
-from ...store import predetermined as tables
+from ...common.errors import NotFound, TooLarge
+from ...store import frontier, hosts, sources
 from ...store.crawl_records import SourceRow
 from ..context import Context, check_window
 from ..source_records import Added, Progress, Source, Summary
-from . import crawling
+from . import crawling, removal, settings, views
+from .views import SourceRef
 
 if TYPE_CHECKING:
     from .background import Background
 
 MAX_ADDED = 10_000
-MAX_TITLE_LENGTH = 300
-MAX_AGE_DAYS = 36_500
-_REMOVED_AT_ONCE = 25
-
-SourceRef = str | int
-"""A source's address or its id."""
 
 
 class Sources:
@@ -45,22 +33,42 @@ class Sources:
         max_pages: int | None = None,
         delay: float | None = None,
         schedule: str | None = None,
+        user_agent: str | None = None,
         predetermined: bool = False,
         allow_private: bool = False,
         title: str | None = None,
+        folder: str | None = None,
+        update: bool = True,
     ) -> builtins.list[Added]:
-        """Follow all of the addresses or none, without fetching. A known one takes the options that are given."""
-        self._context.require_owner("add sources")
+        """Follow all of the addresses or none, without fetching.
+
+        A source that is already followed takes the options that are given, unless `update` is false.
+        """
+        context = self._context
+        context.require_owner("add sources")
         addresses = [as_typed(url) for url in ([urls] if isinstance(urls, str) else urls)]
         if len(addresses) > MAX_ADDED:
             raise TooLarge(f"At most {MAX_ADDED:,} sources may be added at once")
-        options = self._checked(depth, max_pages, delay, schedule)
+        options = settings.checked(context.now(), depth, max_pages, delay, schedule, user_agent)
         options |= {"predetermined": predetermined or None, "allow_private": allow_private or None}
-        options["title"] = " ".join((title or "").split())[:MAX_TITLE_LENGTH] or None
+        options |= {"title": settings.clean_title(title), "folder": settings.clean_folder(folder)}
         given = {name: value for name, value in options.items() if value is not None}
-        with self._context.db.write():
-            stored = [self._add(address, given) for address in addresses]
-            return [Added(self._describe(row) if new else self.get(row.id), new) for row, new in stored]
+        with context.db.write():
+            stored = [self._add(address, given, update) for address in addresses]
+        if all(new for _, new in stored):
+            return [Added(views.describe(context, row), True) for row, _ in stored]
+        described = views.with_counts(context, [row for row, _ in stored])
+        return [Added(source, new) for source, (_, new) in zip(described, stored, strict=True)]
+
+    def _add(self, address: str, options: dict[str, Any], update: bool) -> tuple[SourceRow, bool]:
+        db, key = self._context.db, key_of(address)
+        known = sources.id_of(db, key)
+        row = self._row(known or sources.insert(db, address, key))
+        if update or not known:
+            # Another spelling of a failing address may be the cure: HTTPS, say, or a new password.
+            is_respelt = row.error and key == key_of(row.url)
+            settings.apply(db, row, options | {"url": address} if is_respelt else options)
+        return row, not known
 
     def configure(
         self,
@@ -70,83 +78,69 @@ class Sources:
         max_pages: int | None = None,
         delay: float | None = None,
         schedule: str | None = None,
+        user_agent: str | None = None,
         predetermined: bool = False,
         allow_private: bool | None = None,
     ) -> Source:
         """Set all of a source's options, so that one left out returns to its default. `allow_private` is then kept."""
         self._context.require_owner("change sources")
-        options = self._checked(depth, max_pages, delay, schedule) | {"predetermined": predetermined}
-        options |= {} if allow_private is None else {"allow_private": allow_private}
+        options = settings.checked(self._context.now(), depth, max_pages, delay, schedule, user_agent)
+        options["predetermined"] = predetermined
+        if allow_private is not None:
+            options["allow_private"] = allow_private
         with self._context.db.write():
-            self._change(row := self._row(source), options)
-            return self.get(row.id)
-
-    def _checked(
-        self, depth: int | None, max_pages: int | None, delay: float | None, schedule: str | None
-    ) -> dict[str, Any]:
-        policy.check_options(depth, max_pages, delay)
-        if schedule := " ".join((schedule or "").split()):
-            next_tick(schedule, self._context.now())
-        return {"depth": depth, "max_pages": max_pages, "delay": delay, "schedule": schedule or None}
-
-    def _add(self, address: str, options: dict[str, Any]) -> tuple[SourceRow, bool]:
-        db, key = self._context.db, key_of(address)
-        known = sources.id_of(db, key)
-        source = self._row(known or sources.insert(db, address, key))
-        # Another spelling of a failing address may be the cure: HTTPS, say, or a new password.
-        respelt = source.error and key == key_of(source.url)
-        self._change(source, options | {"url": address} if respelt else options)
-        return source, known is None
-
-    def _change(self, source: SourceRow, options: dict[str, Any]) -> None:
-        db = self._context.db
-        changes = {name: value for name, value in options.items() if getattr(source, name) != value}
-        sources.update(db, source, **changes)
-        if not source.allow_private and safety.is_private_name(host := parse(source.url).hostname):
-            raise BadInput(f"{host} is a private address", code="private_address")
-        if "predetermined" in changes and not source.predetermined:
-            sources.unname_pages(db, source.id)
-        if changes.keys() - {"title"}:
-            sources.update(db, source, due_at=0)
-        if changes.keys() - {"title", "schedule", "delay"}:
-            entries = frontier.forget(db, source.id)
-            sources.update(db, source, spent=0, kind=None, scope=None)
-            if source.predetermined:
-                tables.move(db, filter(None, [pages.id_of(db, key_of(source.url)), *entries]), Predetermined.NAMED)
+            settings.apply(self._context.db, row := self._row(source), options)
+        return self.get(row.id)
 
     def list(self) -> builtins.list[Source]:
-        with self._context.db.read():
-            return self._with_counts(list(filter(self._may_see, sources.all_rows(self._context.db))))
+        return views.with_counts(self._context, self._visible_rows())
 
     def get(self, source: SourceRef) -> Source:
-        with self._context.db.read():
-            row = self._row(source)
-            return self._with_counts([row], row.id)[0]
+        return views.with_counts(self._context, [self._row(source)])[0]
 
     def problems(self, source: SourceRef, *, limit: int = 100) -> builtins.list[tuple[str, str]]:
         """The source's addresses that gave no page, each with the reason, the latest first."""
         check_window(limit)
         row = self._row(source)
-        return [(self._shown(url, row), reason) for url, reason in frontier.problems(self._context.db, row.id, limit)]
+        found = frontier.problems(self._context.db, row.id, limit)
+        return [(views.shown_address(self._context, url, row), reason) for url, reason in found]
 
     def pause(self, source: SourceRef) -> Source:
-        return self._set_paused(source, True)
+        return self._set("pause or resume sources", source, paused=True)
 
     def resume(self, source: SourceRef) -> Source:
-        return self._set_paused(source, False)
-
-    def _set_paused(self, source: SourceRef, paused: bool) -> Source:
-        self._context.require_owner("pause or resume sources")
-        with self._context.db.write():
-            sources.update(self._context.db, self._row(source), paused=paused)
-            return self.get(source)
+        return self._set("pause or resume sources", source, paused=False)
 
     def share(self, source: SourceRef, on: bool = True) -> Source:
         """Let members see a source and its pages, or stop that. One whose address has a key starts private."""
-        self._context.require_owner("share sources")
+        return self._set("share sources", source, private=not on)
+
+    def rename(self, source: SourceRef, title: str | None) -> Source:
+        """Choose a source's name. With none, it goes by its own again."""
+        self._context.require_owner("rename sources")
+        return self._set("rename sources", source, title=settings.clean_title(title) or self._row(source).own_title)
+
+    def move(self, source: SourceRef, folder: str | None) -> Source:
+        """Put a source in a folder, or in none. A folder exists for as long as it has a source."""
+        return self._set("move sources", source, folder=settings.clean_folder(folder))
+
+    def _set(self, action: str, source: SourceRef, **values: Any) -> Source:
+        self._context.require_owner(action)
         with self._context.db.write():
-            sources.update(self._context.db, self._row(source), private=not on)
-            return self.get(source)
+            sources.update(self._context.db, row := self._row(source), **values)
+        return self.get(row.id)
+
+    def folders(self) -> builtins.list[str]:
+        """The names of the folders, in alphabetical order."""
+        names = {row.folder for row in self._visible_rows() if row.folder}
+        return sorted(names, key=lambda name: (name.casefold(), name))
+
+    def rename_folder(self, folder: str, name: str | None) -> None:
+        """Move all of a folder's sources into another, or into none."""
+        self._context.require_owner("rename folders")
+        with self._context.db.write():
+            if not sources.rename_folder(self._context.db, settings.clean_folder(folder), settings.clean_folder(name)):
+                raise NotFound(f"The library has no folder {folder[:200]!r}")
 
     def remove(self, source: SourceRef, *, keep_pages: bool = False) -> int:
         """Stop following a source, and say how many of its pages went with it. Rated and saved pages always stay."""
@@ -158,26 +152,16 @@ class Sources:
                 sources.unname_pages(db, row.id)
             orphans = sources.release_pages(db, row.id)
             sources.delete(db, row.id)
-        return 0 if keep_pages else self._remove_pages(orphans)
+        return 0 if keep_pages else removal.remove_pages(db, orphans)
 
-    def prune(self, older_than_days: float) -> int:
-        """Remove old pages, and say how many. Rated, saved and named pages stay, and so do bookmarks."""
+    def prune(self, older_than_days: float, *, dry_run: bool = False) -> int:
+        """Remove old pages and say how many, or with `dry_run` only count them.
+
+        Rated, saved and named pages stay, and so do bookmarks.
+        """
         self._context.require_owner("prune pages")
-        if not 0 <= older_than_days <= MAX_AGE_DAYS:
-            raise BadInput(f"The age must be from 0 to {MAX_AGE_DAYS:,} days, not {older_than_days}")
-        cutoff = self._context.now() + 1 - int(older_than_days * DAY)
-        return self._remove_pages(sources.older_pages(self._context.db, cutoff))
-
-    def _remove_pages(self, page_ids: builtins.list[int]) -> int:
-        """In short transactions with gaps between them, so that a rating never waits long."""
-        db, removed = self._context.db, 0
-        for start in range(0, len(page_ids), _REMOVED_AT_ONCE):
-            batch = page_ids[start : start + _REMOVED_AT_ONCE]
-            with db.write(durable=False):
-                frontier.retire(db, batch)
-                removed += pages.remove(db, batch)
-            time.sleep(0.002)
-        return removed
+        old = removal.old_pages(self._context.db, older_than_days, self._context.now())
+        return len(old) if dry_run else removal.remove_pages(self._context.db, old)
 
     def crawl_soon(self, source: SourceRef | None = None) -> None:
         """Make one source due, or all that are not paused. A running server checks it within a second or two."""
@@ -212,55 +196,7 @@ class Sources:
         return Background(self._context)
 
     def _row(self, source: SourceRef) -> SourceRow:
-        db = self._context.db
-        source_id = source if isinstance(source, int) else sources.id_of(db, key_of(as_typed(source)))
-        if (row := source_id and 0 < source_id < 2**63 and sources.get(db, source_id)) and self._may_see(row):
-            return row
-        raise NotFound(f"The library has no source {source!r}")
+        return views.find(self._context, source)
 
-    def _may_see(self, source: SourceRow) -> bool:
-        return self._context.account == OWNER or not source.private
-
-    def _shown(self, address: str, source: SourceRow) -> str:
-        """A private feed's key may be anywhere in its address, so a member sees no query, and no feed's path."""
-        if self._context.account == OWNER:
-            return address
-        url = parse(address)
-        may_be_feed = source.kind not in ("site", "page") and url.pathname == parse(source.url).pathname
-        return url.origin + ("/" if may_be_feed else url.pathname)
-
-    def _with_counts(self, rows: builtins.list[SourceRow], only: int | None = None) -> builtins.list[Source]:
-        db = self._context.db
-        articles, problems = sources.page_counts(db, only), frontier.problem_counts(db)
-        ratings, waiting = sources.rating_counts(db, self._context.account, LIKE), frontier.waiting(db)
-        return [
-            self._describe(
-                row,
-                (articles.get(row.id, 0), *ratings.get(row.id, (0, 0)), problems.get(row.id, 0)),
-                waiting[row.id][1] if row.id in waiting else None,
-            )
-            for row in rows
-        ]
-
-    def _describe(
-        self, row: SourceRow, counts: tuple[int, int, int, int] = (0, 0, 0, 0), retry_at: int | None = None
-    ) -> Source:
-        next_crawl = max(min(row.due_at, retry_at or row.due_at), self._context.now())
-        return Source(
-            row.id,
-            self._shown(row.url, row),
-            row.title,
-            row.kind,
-            None if row.paused else moment(next_crawl),
-            None if row.last_success is None else moment(row.last_success),
-            row.error,
-            *counts,
-            bool(row.paused),
-            row.depth,
-            row.max_pages,
-            row.delay,
-            row.schedule,
-            bool(row.predetermined),
-            bool(row.allow_private),
-            bool(row.private),
-        )
+    def _visible_rows(self) -> builtins.list[SourceRow]:
+        return [row for row in sources.all_rows(self._context.db) if views.may_see(self._context, row)]

@@ -10,7 +10,7 @@ import pytest
 from loopback import Reply, article, page, redirect, rss
 
 from likelier.common.errors import BadInput
-from likelier.crawler.fetch import http
+from likelier.crawler.fetch import client, http
 from likelier.crawler.parse import response
 from likelier.crawler.record import outcomes
 from likelier.crawler.urls import safety
@@ -45,13 +45,13 @@ MISBEHAVING = {
 
 
 def test_misbehaving_answers_are_given_up_and_the_crawl_goes_on(site, follow, problems, monkeypatch):
-    def send(adapter, request, *, timeout, real=http.Adapter.send, **options):
+    def send(adapter, request, *, timeout, real=client.Adapter.send, **options):
         """Only the answers that never end get a short deadline, so a busy machine cannot fail the others."""
-        assert timeout[1] == http.ANSWER_SECONDS
+        assert timeout[1] == client.ANSWER_SECONDS
         is_slow = request.path_url.startswith(("/stalls", "/drips"))
         return real(adapter, request, timeout=(timeout[0], 1) if is_slow else timeout, **options)
 
-    monkeypatch.setattr(http.Adapter, "send", send)
+    monkeypatch.setattr(client.Adapter, "send", send)
     site.routes = {path: route for path, (route, _) in MISBEHAVING.items()}
     site.routes |= {"/": page("Home", links=[*MISBEHAVING, "/good"]), "/good": article("stars", 1)}
     assert list(follow()) == ["/good"]
@@ -99,7 +99,9 @@ def test_overlong_addresses_and_unstorable_values_do_not_stop_a_crawl(site, foll
 
 def test_which_addresses_are_private():
     private = """127.0.0.1 10.1.2.3 192.168.0.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1%lo fd00::1
-        ff0e::1 ::ffff:100.64.0.1 64:ff9b::a00:1 64:ff9b:1::1 2002:7f00:1:: ::7f00:1"""
+        ff0e::1 ::ffff:100.64.0.1 64:ff9b::a00:1 64:ff9b:1::1 2002:7f00:1:: ::7f00:1
+        192.0.0.8 192.0.0.170 192.88.99.1 198.19.0.1 255.255.255.255 3fff::1 5f00::1 100::1 2001::1 2001:db8::1
+        fec0::1 ::ffff:192.0.0.8"""
     assert [text for text in private.split() if not safety.is_private_ip(text)] == []
     assert not any(map(safety.is_private_ip, ["93.184.216.34", "2606:2800::1", "64:ff9b::5db8:d822"]))
 
@@ -177,6 +179,7 @@ def test_a_sources_credentials_go_to_its_host_alone_and_netrc_nowhere(site, publ
     library.sources.crawl()
     assert {hit.headers["Authorization"] for hit in site.hits} == {"Basic " + base64.b64encode(b"me:p@ss").decode()}
     assert {hit.headers["Authorization"] for hit in other.hits} == {None}
+    library.sources.share(1)
     member = library.as_account(2)
     shown = str([member.sources.list(), member.sources.problems(1), list(member.pages.table())])
     assert "/a" in shown and "hush" not in shown and "//me" not in shown

@@ -8,7 +8,7 @@ from loopback import Reply, article, page, redirect, rss
 
 from likelier.crawler import schedule
 from likelier.crawler.engine import host_state
-from likelier.crawler.fetch.http import retry_after
+from likelier.crawler.fetch.problems import retry_after
 from likelier.crawler.fetch.robots import tag_directives
 from likelier.crawler.schedule import DAY, HOUR
 
