@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .app import with_library
+from .app import profile_name, profile_option, with_library
 from .output import json_option, say, say_json, say_json_list
 
 if TYPE_CHECKING:
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 @click.option("--predetermined", is_flag=True, help="List the predetermined-URL table instead.")
 @click.option("--text", is_flag=True, help="Include each page's main text.")
 @json_option
+@profile_option
 @with_library
 def pages(library: Library, predetermined: bool, text: bool, as_json: bool) -> None:
     """List the recommendation table, with each page's keywords."""
-    table = library.pages.table(predetermined=predetermined, text=text)
+    table = library.pages.table(predetermined=predetermined, profile=profile_name(), text=text)
     if as_json:
         say_json_list(page.to_json() for page in table)
     elif not _show(table):

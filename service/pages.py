@@ -6,7 +6,9 @@ from ..common.errors import TooLarge
 from ..common.records import Page, Predetermined
 from ..store import page_queries, predetermined, search
 from ..store.page_filter import PageFilter
+from ..store.predetermined import table_ids
 from .context import MAX_LIMIT, Context, PageRef, check_window
+from .profiles import DEFAULT, Profiles
 
 MAX_QUERY_LENGTH = 500
 
@@ -23,13 +25,18 @@ class Pages:
             return page_queries.by_id(db, [page_id], text=text, html=html)[page_id]
 
     def table(
-        self, *, predetermined: bool = False, text: bool = False, limit: int | None = None, offset: int = 0
+        self,
+        *,
+        predetermined: bool = False,
+        profile: str = DEFAULT,
+        text: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Iterator[Page]:
-        """The recommendation table, or the predetermined-URL table, oldest first."""
+        """A profile's recommendation table, or its predetermined-URL table, oldest first."""
         check_window(MAX_LIMIT if limit is None else limit, offset)
-        ids = page_queries.table_ids(
-            self._context.db, self._context.account, predetermined=predetermined, limit=limit or -1, offset=offset
-        )
+        which = PageFilter(account=self._context.account, profile=Profiles(self._context).get(profile).id)
+        ids = table_ids(self._context.db, which, predetermined=predetermined, limit=limit or -1, offset=offset)
         batches = (ids[start : start + MAX_LIMIT] for start in range(0, len(ids), MAX_LIMIT))
         return (page for batch in batches for page in page_queries.by_id(self._context.db, batch, text=text).values())
 

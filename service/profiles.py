@@ -200,4 +200,3 @@ class Profiles:
         db = self._context.db
         with db.write():
             profiles.remove(db, self.get(name).id)
-            predetermined.release_unused(db)

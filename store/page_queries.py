@@ -67,16 +67,6 @@ def visible_id(db: Database, key: str, account: int) -> int | None:
     return db.value(sql, which.parameters | {"key": key})
 
 
-def table_ids(db: Database, account: int, *, predetermined: bool, limit: int = -1, offset: int = 0) -> list[int]:
-    """The pages in the predetermined-URL table or the recommendation table, oldest first."""
-    table = "predetermined_url_table" if predetermined else "recommendation_table"
-    which = PageFilter(account=account)
-    sql = (
-        f"SELECT id FROM {table} CROSS JOIN pages USING (id) WHERE {which.sql} ORDER BY id LIMIT :limit OFFSET :offset"
-    )
-    return db.column(sql, which.parameters | {"limit": limit, "offset": offset})
-
-
 def titles(db: Database, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
     """The address and title of each page."""
     sql = "SELECT pages.id, url, title FROM json_each(?) CROSS JOIN pages ON pages.id = value"

@@ -1,32 +1,66 @@
-"""Moving pages between the recommendation table and the predetermined-URL table."""
+"""The predetermined-URL table: the pages that the owner named, and those picked automatically for one profile."""
 
+import json
 from collections.abc import Iterable
 
 from ..common.records import Predetermined
 from .database import Database
+from .page_filter import PageFilter
 
-# `predetermined > 0` lets SQLite use the partial index.
-_RELEASE = f"""UPDATE pages SET predetermined = {Predetermined.NO}
-               WHERE predetermined > 0 AND predetermined = {Predetermined.CHOSEN}
-               AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)"""
+_IS_RATED = "EXISTS (SELECT 1 FROM ratings WHERE (page_id, profile_id) = (picks.page_id, picks.profile_id))"
 
 
-def members(db: Database) -> dict[int, int]:
-    """Each predetermined page, and how it came to be one."""
-    return dict(db.rows("SELECT id, predetermined FROM pages WHERE predetermined > 0"))
+def named(db: Database) -> list[int]:
+    """The pages that the owner named. They are in every profile's predetermined-URL table."""
+    return db.column("SELECT id FROM pages WHERE predetermined > 0")
 
 
 def move(db: Database, pages: Iterable[int], to: Predetermined) -> None:
-    db.execute_many("UPDATE pages SET predetermined = ? WHERE id = ?", [(to, page) for page in pages])
+    """Name pages for the predetermined-URL table, or return them to every profile's recommendation table."""
+    rows = [[page] for page in pages]
+    db.execute_many(f"UPDATE pages SET predetermined = {to} WHERE id = ?", rows)
+    if to == Predetermined.NO:
+        db.execute_many("DELETE FROM predetermined_picks WHERE page_id = ?", rows)
 
 
-def choose(db: Database, added: list[int], dropped: list[int]) -> None:
-    """Change the automatic picks. Pages that the owner named, or that anyone has rated, stay in the table."""
-    db.execute_many(
-        f"UPDATE pages SET predetermined = {Predetermined.CHOSEN} WHERE id = ? AND predetermined = {Predetermined.NO}",
-        [[page] for page in added],
+def picks(db: Database, profile: int) -> list[int]:
+    return db.column("SELECT page_id FROM predetermined_picks WHERE profile_id = ?", [profile])
+
+
+def add_picks(db: Database, profile: int, pages: Iterable[int]) -> None:
+    sql = "INSERT OR IGNORE INTO predetermined_picks SELECT ?, id FROM pages WHERE id = ?"
+    db.execute_many(sql, [(profile, page) for page in pages])
+
+
+def drop_picks(db: Database, profile: int, pages: Iterable[int]) -> None:
+    """Return pages to a profile's recommendation table, but for those that it has rated."""
+    sql = f"DELETE FROM predetermined_picks AS picks WHERE profile_id = ? AND page_id = ? AND NOT {_IS_RATED}"
+    db.execute_many(sql, [(profile, page) for page in pages])
+
+
+def adopt(db: Database, pages: Iterable[int]) -> None:
+    """Give picks that name no profile, as in a format 1 export, to the profiles that rated or still need them."""
+    db.execute(
+        """INSERT OR IGNORE INTO predetermined_picks SELECT profiles.id, value FROM json_each(?) CROSS JOIN profiles
+           WHERE profiling OR EXISTS (SELECT 1 FROM ratings WHERE page_id = value AND profile_id = profiles.id)""",
+        [json.dumps(list(pages))],
     )
-    db.execute_many(f"{_RELEASE} AND id = ?", [[page] for page in dropped])
+
+
+def release_unused(db: Database) -> None:
+    """Return the unrated picks of each profile that has left its profiling stage."""
+    db.execute(
+        f"""DELETE FROM predetermined_picks AS picks
+            WHERE profile_id IN (SELECT id FROM profiles WHERE NOT profiling) AND NOT {_IS_RATED}"""
+    )
+
+
+def table_ids(db: Database, which: PageFilter, *, predetermined: bool, limit: int = -1, offset: int = 0) -> list[int]:
+    """The pages in the predetermined-URL table or the recommendation table of the filter's profile, oldest first."""
+    sql = f"""SELECT id FROM profile_pages CROSS JOIN pages USING (id)
+              WHERE profile_id = :profile AND profile_pages.predetermined = :predetermined AND {which.sql}
+              ORDER BY id LIMIT :limit OFFSET :offset"""
+    return db.column(sql, which.parameters | {"predetermined": predetermined, "limit": limit, "offset": offset})
 
 
 def is_profiling(db: Database, profile: int) -> bool:
@@ -35,8 +69,3 @@ def is_profiling(db: Database, profile: int) -> bool:
 
 def set_profiling(db: Database, profile: int, on: bool) -> None:
     db.execute("UPDATE profiles SET profiling = ? WHERE id = ?", [on, profile])
-
-
-def release_unused(db: Database) -> None:
-    """Once no profile is in its profiling stage, return the automatic picks that no one rated."""
-    db.execute(f"{_RELEASE} AND NOT EXISTS (SELECT 1 FROM profiles WHERE profiling)")

@@ -47,7 +47,7 @@ def for_profile(
         scorer=check_scorer(scorer or settings.scorer),
         variety=variety,
         latest_three=settings.latest_three,
-        withheld=_ids(predetermined.members(db)),
+        withheld=_ids(predetermined.named(db) + predetermined.picks(db, profile.id)),
         ignored=_ids(profiles.shown_between(db, profile.id, today - IGNORED_DAYS, today - 1)),
         **_kept_out(context, profile),
     )
@@ -84,7 +84,7 @@ def for_ratings(
         [order],
         scorer=check_scorer(scorer or "blend"),
         variety=variety,
-        withheld=_ids(predetermined.members(context.db)),
+        withheld=_ids(predetermined.named(context.db)),
     )
     return _result(context, request, limit)
 

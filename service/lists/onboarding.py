@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from ...common.records import LIKE, Predetermined
+from ...common.records import LIKE
 from ...profile import onboarding
 from ...recommender.index.block import Block
 from ...recommender.index.snapshot import Snapshot
@@ -40,14 +40,13 @@ class _Stage:
         self._answered = np.flatnonzero(answered)
         self._open = snapshot.recommendable_to(context.account) & ~answered
         self.muted = drop_muted(context.db, snapshot, request.mutes, self._open)
-        self._members = predetermined.members(context.db)
 
     def offers(self) -> list[int]:
         """The owner's pages while any are left; then follow-ups to likes, ahead of pages that span the rest."""
         if not self._open.any():
             return []
         promise = self._promise()
-        if named := self._in_table(Predetermined.NAMED):
+        if named := self._still_open(predetermined.named(self._db)):
             self._record([], [])
             if promise is not None:
                 return [named[place] for place in best(promise[named], len(named))]
@@ -55,7 +54,7 @@ class _Stage:
 
         size = onboarding.picks_for(self.snapshot.size)
         follow_ups = [] if promise is None else self._follow_ups(promise, min(onboarding.FOLLOW_UPS, size))
-        held = self._in_table(Predetermined.CHOSEN)
+        held = self._still_open(predetermined.picks(self._db, self._profile.id))
         others = [row for row in held if row not in follow_ups]
         starting = not predetermined.is_profiling(self._db, self._profile.id)
         if len(follow_ups) + len(others) < (size if starting else max(1, size // 6)):
@@ -64,8 +63,7 @@ class _Stage:
         self._record([row for row in rows if row not in held], [row for row in held if row not in rows])
         return rows
 
-    def _in_table(self, how: Predetermined) -> list[int]:
-        ids = [page for page, reason in self._members.items() if reason == how]
+    def _still_open(self, ids: list[int]) -> list[int]:
         return np.flatnonzero(self.snapshot.mask_of(ids) & self._open).tolist()
 
     def _promise(self) -> np.ndarray | None:
@@ -106,7 +104,8 @@ class _Stage:
         db, ids = self._db, self.snapshot.ids
         if added or dropped or not predetermined.is_profiling(db, self._profile.id):
             with db.write(durable=False):
-                predetermined.choose(db, ids[added].tolist(), ids[dropped].tolist())
+                predetermined.add_picks(db, self._profile.id, ids[added].tolist())
+                predetermined.drop_picks(db, self._profile.id, ids[dropped].tolist())
                 predetermined.set_profiling(db, self._profile.id, True)
                 self._profile.end_profiling_if_ready()
 

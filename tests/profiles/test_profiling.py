@@ -1,11 +1,14 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from samples import TOPICS, like, sample_pages, store_pages, topic_of, url_of, urls_in
 
 from likelier.service import BadInput, NotFound
 
 
-def table(library, predetermined):
-    return {page.url for page in library.pages.table(predetermined=predetermined)}
+def table(library, predetermined, profile="default"):
+    return {page.url for page in library.pages.table(predetermined=predetermined, profile=profile)}
 
 
 def test_pages_are_chosen_only_when_a_profile_that_is_not_ready_asks(stocked):
@@ -34,15 +37,34 @@ def test_three_likes_end_the_stage_and_unrated_picks_return(stocked):
     assert not profile.recommend().ready
 
 
-def test_picks_stay_while_another_profile_is_using_them(stocked):
-    other = stocked.profiles.add("other")
-    offered = set(urls_in(other.recommend()))
-    stocked.profile().recommend()
+def test_one_profiles_picks_change_no_other_list_or_table(stocked):
     like(stocked.profile(), "code", 3)
-    assert table(stocked, True) == offered
-    assert not offered & set(urls_in(stocked.profile().recommend(limit=100)))
-    stocked.profiles.remove("other")
-    assert table(stocked, True) == offered & {url_of("code", number) for number in range(3)}
+
+    def others():
+        stateless = stocked.recommend({url_of("code", 0): 5}, limit=100)
+        return stocked.profile().recommend(limit=100).items, stateless.items, table(stocked, True)
+
+    before, work = others(), stocked.profiles.add("work")
+    offered = urls_in(work.recommend())
+    assert set(offered) == table(stocked, True, "work")
+    assert others() == before
+    for url in offered[:3]:
+        work.rate(url, 5)
+    assert others() == before
+    assert table(stocked, True, "work") == set(offered[:3])
+    assert table(stocked, False, "work") == table(stocked, False) - set(offered[:3])
+
+
+def test_the_sql_views_are_the_default_profiles_tables(stocked):
+    stocked.profiles.add("work").configure(phrase="telescopes")
+    stocked.profile("work").recommend()
+    offered = set(urls_in(stocked.profile().recommend()))
+    with closing(sqlite3.connect(stocked.path)) as db:
+        picked, rest = (
+            {url for (url,) in db.execute(f"SELECT url FROM {view}")}
+            for view in ("predetermined_url_table", "recommendation_table")
+        )
+    assert (picked, len(rest), picked & rest) == (offered, 40, set())
 
 
 @pytest.mark.parametrize("size", [1, 2, 4, 7, 30])

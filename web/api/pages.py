@@ -6,12 +6,13 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from ...common.records import Page
-from .fields import Address, Body, Limit, Offset, OnePage, Text, Window, doc
+from .fields import Address, Body, Limit, Offset, OnePage, ProfileName, Text, Window, doc
 from .routing import Listing, library, listing, route
 
 
 class Table(Window):
     predetermined: Annotated[bool, doc("The predetermined-URL table, not the recommendation table.")] = False
+    profile: ProfileName = "default"
     text: Text = False
 
 
