@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from samples import sample_page
 
 
-class StoredPage:
+class HeldRequests:
     """Holds the requests to an address until they are asked for."""
 
     def __init__(self, tab, address):
@@ -31,7 +31,7 @@ def pressed(tab):
 
 
 def test_a_link_waits_for_what_was_just_said(today, reader):
-    posts = StoredPage(today, "**/standing?*")
+    posts = HeldRequests(today, "**/state?*")
     today.keyboard.type("j4sgb")
     for _ in range(2):
         posts.next().continue_()
@@ -40,7 +40,7 @@ def test_a_link_waits_for_what_was_just_said(today, reader):
 
 
 def test_closing_the_page_sends_what_is_waiting(today):
-    posts = StoredPage(today, "**/standing?*")
+    posts = HeldRequests(today, "**/state?*")
     today.keyboard.type("j4j12")
     today.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
     sent = [posts.next() for _ in range(2)]
@@ -50,7 +50,7 @@ def test_closing_the_page_sends_what_is_waiting(today):
 
 
 def test_acts_and_undos_are_stored_in_the_order_pressed(today, reader):
-    posts = StoredPage(today, "**/standing?*")
+    posts = HeldRequests(today, "**/state?*")
     today.keyboard.type("j2u4s")
     for _ in range(4):
         posts.next().continue_()
@@ -59,7 +59,7 @@ def test_acts_and_undos_are_stored_in_the_order_pressed(today, reader):
 
 
 def test_no_rating_is_left_showing_when_two_in_a_row_fail(today, complaints):
-    posts = StoredPage(today, "**/standing?*")
+    posts = HeldRequests(today, "**/state?*")
     today.keyboard.type("j24gb")
     for _ in range(2):
         with today.expect_console_message():
@@ -104,7 +104,7 @@ def test_a_held_key_acts_once(today):
 
 def test_the_preview_spares_what_is_being_typed(tab, reader):
     tab.goto("/steer")
-    previews = StoredPage(tab, "**/steer?*")
+    previews = HeldRequests(tab, "**/steer?*")
     tab.get_by_label("Length", exact=True).select_option("5 minutes or less")
     tab.get_by_label("Expression").fill("IO(age)")
     previews.next().continue_()

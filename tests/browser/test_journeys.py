@@ -79,14 +79,14 @@ def test_rating_saving_and_hiding_move_nothing_and_can_be_undone(tab, reader, st
     before, card = places(tab), tab.locator(".card").nth(1)
     chosen = stocked.pages.get(urls(tab)[1])
 
-    def standing():
+    def state():
         said = reader.user_states([chosen]).get(chosen.id)
         return said and (said.stars, said.saved, said.hidden)
 
     for name, message in (("Rate 2 stars", "Rated 2"), ("Rate 4 stars", "Rated 4"), ("Save", "Saved"), ("Hide", "Hid")):
         press(card, name)
         said(tab, message)
-    assert standing() == (4, True, True)
+    assert state() == (4, True, True)
     assert places(tab) == before
 
     press(tab, "Undo")
@@ -94,16 +94,16 @@ def test_rating_saving_and_hiding_move_nothing_and_can_be_undone(tab, reader, st
     for message in ("No longer saved", "Rated 2 stars"):
         tab.keyboard.press("u")
         said(tab, message)
-    assert standing() == (2, False, False)
+    assert state() == (2, False, False)
     expect(card.get_by_role("button", pressed=True)).to_have_accessible_name("Rate 2 stars")
     press(card, "Remove rating")
     said(tab, "Rating removed")
-    assert standing() in (None, (None, False, False))
+    assert state() in (None, (None, False, False))
 
 
 def test_a_rating_that_is_not_stored_is_taken_back(tab, reader, complaints):
     tab.goto("/")
-    tab.route("**/standing?*", lambda route: route.abort())
+    tab.route("**/state?*", lambda route: route.abort())
     press(tab.locator(".card").first, "Rate 5 stars")
     said(tab, "Not stored")
     expect(tab.get_by_role("button", pressed=True)).to_have_count(0)

@@ -137,17 +137,17 @@ def test_text_from_pages_never_becomes_markup(visitor, stocked):
 
 def test_a_mistake_is_named_and_changes_nothing(visitor, stocked):
     for method, path, status, cause in [
-        ("POST", "/standing?page=1&stars=9", 400, "from 1 to 5"),
-        ("POST", "/standing?page=1", 400, "what to change"),
-        ("POST", "/standing?page=999&stars=1", 404, "no page"),
-        ("POST", "/standing?page=1&stars=1&profile=nobody", 404, "no profile"),
+        ("POST", "/state?page=1&stars=9", 400, "from 1 to 5"),
+        ("POST", "/state?page=1", 400, "what to change"),
+        ("POST", "/state?page=999&stars=1", 404, "no page"),
+        ("POST", "/state?page=1&stars=1&profile=nobody", 404, "no profile"),
         ("POST", "/confirm?url=https://code1.example/code/1&stars=0", 400, "from 1 to 5"),
         ("GET", "/saved?offset=-1", 400, "whole number"),
         ("GET", "/like", 400, "Like this"),
         ("GET", "/like?step=x", 400, "whole number"),
         ("GET", "/like?step=1:odder", 400, "no tweak"),
         ("GET", "/like?" + "step=1:like&" * (MAX_STEPS + 1), 413, "can be chained"),
-        ("GET", "/standing?pages=1" + ",1" * MAX_IDS, 400, "at most"),
+        ("GET", "/state?pages=1" + ",1" * MAX_IDS, 400, "at most"),
     ]:
         assert visitor.open(path, method).status == status, path
         assert cause in visitor.text, path

@@ -116,7 +116,7 @@ def test_a_member_sees_and_changes_nothing_of_the_owners(shared_app, shared, dum
         assert response.status_code != 401 and not leaks(response, shared), endpoint
         served |= {endpoint} if response.status_code < 400 else set()
     assert dump(shared, *THE_OWNERS) == before
-    assert {"api.rate", "api.search", "pages.today", "pages.set_standing"} <= served
+    assert {"api.rate", "api.search", "pages.today", "pages.set_state"} <= served
 
 
 def test_no_get_changes_a_rating_or_a_setting(shared_app, shared, dump):

@@ -1,6 +1,7 @@
-"""Wording for templates."""
+"""Template filters for numbers, dates and names."""
 
-from datetime import UTC, datetime
+import time
+from datetime import datetime
 
 from flask import current_app
 
@@ -18,7 +19,7 @@ def counted(number: int, noun: str) -> str:
 @blueprint.app_template_filter()
 def relative(moment: datetime) -> str:
     """Such as "3 days ago" or "in 2 hours"."""
-    seconds = (datetime.now(UTC) - moment).total_seconds()
+    seconds = time.time() - moment.timestamp()
     for unit, length in _UNITS:
         if abs(seconds) >= length:
             span = counted(round(abs(seconds) / length), unit)

@@ -1,4 +1,4 @@
-"""Reading what a form sent, and answering it."""
+"""Reading a request's fields, and redirecting after a form."""
 
 import functools
 import re

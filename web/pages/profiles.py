@@ -1,4 +1,4 @@
-"""A profile's portrait and scorer, and the choice among profiles."""
+"""The Profile pages, and adding, choosing and removing profiles."""
 
 from flask import render_template
 from flask.typing import ResponseReturnValue
@@ -8,9 +8,9 @@ from .base import PROFILE_COOKIE, blueprint, current_profile, library, remember
 
 
 @blueprint.get("/profile")
-def portrait() -> str:
+def interests() -> str:
     profile = current_profile()
-    return render_template("portrait.html", taste=profile.taste(), counts=profile.count_by_stars())
+    return render_template("interests.html", taste=profile.taste(), counts=profile.count_by_stars())
 
 
 @blueprint.get("/profile/scorer")

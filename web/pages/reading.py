@@ -6,7 +6,7 @@ from flask import render_template
 
 from ...common.records import Page
 from .base import blueprint, current_profile, library
-from .cards import deck_of
+from .cards import card_list
 
 RELATED = 4
 _LONGEST_SUBHEAD = 70
@@ -18,7 +18,7 @@ _CODE = re.compile(r"^(>>> |\$ |  |\t)", re.MULTILINE)
 def read(page_id: int) -> str:
     page = library().pages.get(page_id, text=True)
     related = [item.page for item in current_profile().related(page_id, limit=RELATED).items if item.because.words]
-    return render_template("read.html", page=page, blocks=_blocks(page), deck=deck_of([page]), related=related)
+    return render_template("read.html", page=page, blocks=_blocks(page), listing=card_list([page]), related=related)
 
 
 def _blocks(page: Page) -> list[tuple[str, str]]:

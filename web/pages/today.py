@@ -1,5 +1,6 @@
 """The front page: first run while the library is empty, then pages to rate, then the day's list."""
 
+import time
 from datetime import datetime
 
 from flask import render_template
@@ -8,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from ...service.results import Result
 from . import forms
 from .base import blueprint, current_profile, library
-from .cards import continued, deck_of, more_of
+from .cards import card_list, continued, more_of
 from .sources import first_run
 
 _SHORTCUTS = {"Quick reads": "FO(minutes <= 5)", "Long reads": "FO(minutes >= 10)", "This week": "FO(age <= 7)"}
@@ -27,7 +28,7 @@ def _pages_to_rate(result: Result) -> str:
     return render_template(
         "profiling.html",
         result=result,
-        deck=deck_of(result.items),
+        listing=card_list(result.items),
         phrase=current_profile().settings().phrase,
         progress=library().sources.progress(),
     )
@@ -38,13 +39,13 @@ def _list(result: Result, order: str, alone: bool) -> str:
     return render_template(
         "today.html",
         result=result,
-        deck=deck_of(result.items, order=order),
+        listing=card_list(result.items, order=order),
         order=order,
         more=more_of(result),
         wishes=[wish for part in (order, saved) if part for wish in library().describe_order(part)],
         undone=library().undo_tweak(order) if order and not alone else None,
         shortcuts=_SHORTCUTS,
-        now=datetime.now(),
+        now=datetime.fromtimestamp(time.time()),
     )
 
 
@@ -60,4 +61,4 @@ def offers() -> str:
     """What the profiling page fetches after each rating: the progress, and the pages that would now teach most."""
     profile = current_profile()
     result = profile.recommend() if profile.likes_needed() else Result(ready=True, items=[])
-    return render_template("offers.html", result=result, deck=deck_of(result.items))
+    return render_template("offers.html", result=result, listing=card_list(result.items))

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from ...service import BadInput, TooLarge
 from . import forms
 from .base import blueprint, current_profile, library
-from .cards import continued, deck_of, more_of
+from .cards import card_list, continued, more_of
 
 MAX_STEPS = 30
 
@@ -61,7 +61,7 @@ def like() -> ResponseReturnValue:
         "like.html",
         page=library().pages.get(start),
         result=result,
-        deck=deck_of(result.items, order=order, steps=steps),
+        listing=card_list(result.items, order=order, steps=steps),
         wishes=library().describe_order(expression),
         undo=url_for("pages.like" if steps[:-1] else "pages.today", order=order or None, step=steps[:-1]),
         more=more_of(result),

@@ -49,7 +49,7 @@ document.addEventListener("click", async (event) => {
 
 // While a profile is new, each rating brings better pages to rate. They go in below the screen's edge: nothing jumps.
 let offering = Promise.resolve();
-document.addEventListener("standing", () => {
+document.addEventListener("statechange", () => {
   const progress = document.querySelector(".progress");
   if (!progress) return;
   offering = offering.then(async () => {
@@ -73,23 +73,10 @@ async function poll() {
 }
 setTimeout(poll, POLL_MILLISECONDS);
 
-// The wishes as an expression. Only the latest answer is shown, and never over what has been typed since.
-let previewed;
-document.addEventListener("change", async ({ target: { form } }) => {
-  if (!form?.dataset.preview) return;
-  const field = document.querySelector("#preview textarea");
-  const typed = field.value;
-  const asked = (previewed = load(`${form.dataset.preview}&${new URLSearchParams(new FormData(form))}`));
-  const page = await asked.catch(() => null);
-  if (!page || asked !== previewed) return;
-  swap("#preview p", page);
-  if (field.value === typed) field.value = page.querySelector("#preview textarea").value;
-});
-
 document.addEventListener("click", (event) => {
   const { target } = event;
   // The second half of a double click would send a form again, and show the answer to that.
-  if (event.detail > 1 && target.closest("form[method=post]:not(.standing) button")) event.preventDefault();
+  if (event.detail > 1 && target.closest("form[method=post]:not(.page-state) button")) event.preventDefault();
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   if (target.matches("input[readonly]")) target.select();
 });

@@ -59,7 +59,7 @@ async function store(act) {
   // An undo that is already waiting shares this object, and so puts back what the server really had.
   Object.assign(act.from, before);
   say(message, { undoable: !act.undone });
-  act.form.dispatchEvent(new CustomEvent("standing", { bubbles: true }));
+  act.form.dispatchEvent(new CustomEvent("statechange", { bubbles: true }));
   return true;
 }
 
@@ -72,7 +72,7 @@ function change(act) {
 }
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.matches(".standing") || !event.submitter) return;
+  if (!event.target.matches(".page-state") || !event.submitter) return;
   event.preventDefault();
   undos.push(change({ form: event.target, name: event.submitter.name, to: { value: event.submitter.value } }));
 });
@@ -85,7 +85,7 @@ undoButton.addEventListener("click", () => {
 
 // A link or a form waits for the acts before it, so that the next page shows them and a failure is seen.
 window.addEventListener("click", async (event) => {
-  const control = event.target.closest("a[href]:not([target]), form:not(.standing, [method=dialog]) button");
+  const control = event.target.closest("a[href]:not([target]), form:not(.page-state, [method=dialog]) button");
   if (!control || !unanswered.length || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
@@ -102,9 +102,9 @@ window.addEventListener("pagehide", () => {
 
 async function refresh(forms) {
   const pages = forms.map((form) => form.elements.page.value).join(",");
-  const standings = await fetch(`${forms[0].action}&pages=${pages}`).then((response) => response.json()).catch(() => ({}));
+  const states = await fetch(`${forms[0].action}&pages=${pages}`).then((response) => response.json()).catch(() => ({}));
   for (const form of forms) {
-    for (const [name, value] of Object.entries(standings[form.elements.page.value] ?? {})) {
+    for (const [name, value] of Object.entries(states[form.elements.page.value] ?? {})) {
       if (!actsOn({ form, name }).length) show(form, name, `${value}`);
     }
   }
@@ -112,7 +112,7 @@ async function refresh(forms) {
 
 // Back restores a list as it was left, which may be before one of its pages was rated in the reading view.
 window.addEventListener("pageshow", (event) => {
-  const forms = [...document.querySelectorAll(".standing")];
+  const forms = [...document.querySelectorAll(".page-state")];
   const restored = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   if (restored && forms.length) sending = sending.then(() => refresh(forms));
 });
