@@ -22,6 +22,7 @@ COMMANDS = {
     "crawl": "sources.crawl",
     "sources": "sources.sources",
     "prune": "sources.prune",
+    "storage": "storage.storage",
     "import": "imports.import_",
     "imports": "imports.imports",
     "pages": "pages.pages",

@@ -57,6 +57,7 @@ def crawl(library: Library, everything: bool, cluster: str | None, as_json: bool
         *(f"{url} reached its page limit; `add` it with a higher --max-pages for more" for url in summary.limited),
         err=True,
     )
+    library.upkeep.run()
     if all_failed:
         click.get_current_context().exit(1)
 

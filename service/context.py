@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from ..common.addresses import as_typed, key_of
 from ..common.errors import BadInput, Forbidden, NotFound
 from ..common.records import OWNER
-from ..store import page_queries
-from ..store.database import Database, Store
+from ..store import page_queries, space
+from ..store.database import Database
+from ..store.library_file import Store
 
 if TYPE_CHECKING:
     from ..recommender.index.index import Index
@@ -94,6 +95,11 @@ class Context:
 
         segments.seal_pending(self.store)
         segments.tidy(self.store)
+
+    def free_space(self, removed: int) -> None:
+        """Call after removing that many pages, to give their room on the disk back."""
+        space.reclaim(self.db, removed)
+        self.index_new_pages()
 
 
 def no_such_page(page: PageRef) -> NotFound:

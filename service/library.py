@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from ..common.paths import expanded
 from ..common.records import OWNER
-from ..store.database import Store
+from ..store.library_file import Store
 from .context import Context, PageRef, Shared
 from .pages import Pages
 from .profiles import DEFAULT, Profile, Profiles
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .exports import Exports
     from .imports import Imports
     from .sources import Sources
+    from .storage import Storage
+    from .upkeep import Upkeep
 
 
 def default_path() -> Path:
@@ -83,6 +85,18 @@ class Library:
         from .accounts import Accounts
 
         return Accounts(self._context)
+
+    @property
+    def storage(self) -> Storage:
+        from .storage import Storage
+
+        return Storage(self._context)
+
+    @property
+    def upkeep(self) -> Upkeep:
+        from .upkeep import Upkeep
+
+        return Upkeep(self._context)
 
     def profile(self, name: str = DEFAULT) -> Profile:
         return self.profiles.get(name)

@@ -1,18 +1,15 @@
 """Connections to the library file, and its transactions."""
 
-import os
 import sqlite3
-import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlite_utils
 
 from ..common.errors import StoreError
-from . import schema
 
 PATIENCE = 600.0
 """Seconds that a writer waits for its turn. Above the longest transaction, so that no one sees "database is locked"."""
@@ -46,7 +43,7 @@ class Database(sqlite_utils.Database):
         try:
             return self.conn.execute(sql, parameters).fetchall()
         except sqlite3.Error as error:
-            raise _explained(error, self.path) from error
+            raise explained(error, self.path) from error
 
     def row(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first row, or None."""
@@ -96,75 +93,39 @@ class Database(sqlite_utils.Database):
                 self.execute_many(sql, rows)
             self.conn.execute("COMMIT")
         except sqlite3.Error as error:
-            raise _explained(error, self.path) from error
+            raise explained(error, self.path) from error
         finally:
             self._for_last.clear()
             self.rollback()
+
+    def vacuum(self) -> None:
+        """Rewrite the file, so that it is packed and can shrink in steps from now on. Other writers wait meanwhile."""
+        self.rows("PRAGMA auto_vacuum = incremental")
+        self.rows("PRAGMA temp_store = file")  # The copy is as large as the library.
+        try:
+            self.rows("VACUUM")
+        finally:
+            self.rows("PRAGMA temp_store = memory")
+
+    def checkpoint(self) -> None:
+        """Move the write-ahead log into the file and empty it, unless a reader stays in the way."""
+        self.rows("PRAGMA busy_timeout = 200")
+        try:
+            self.rows("PRAGMA wal_checkpoint(truncate)")
+        finally:
+            self.rows(f"PRAGMA busy_timeout = {_READ_PATIENCE_MS}")
 
     def _take_turn(self, patience: float) -> None:
         # SQLite's own handler backs off to 100 ms a try, which lets a busy crawl starve a rating.
         deadline = time.monotonic() + patience
         self.conn.execute("PRAGMA busy_timeout = 0")
         try:
-            _when_free(lambda: self.conn.execute("BEGIN IMMEDIATE"), deadline)
+            when_free(lambda: self.conn.execute("BEGIN IMMEDIATE"), deadline)
         finally:
             self.conn.execute(f"PRAGMA busy_timeout = {_READ_PATIENCE_MS}")
 
 
-class Store:
-    """The library file, created and migrated on opening, with a connection for each thread that uses it."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._local = threading.local()
-        self._connections: dict[threading.Thread, Database] = {}
-        self._lock = threading.Lock()
-        try:
-            self._prepare()
-        except BaseException as error:
-            self.close()
-            if isinstance(error, OSError | sqlite3.Error):
-                raise _explained(error, path) from error
-            raise
-
-    def _prepare(self) -> None:
-        schema.check_sqlite()
-        if not self.path.exists():
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with suppress(FileExistsError):
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
-        db = self.db
-        with db.read():
-            version = schema.version_of(db)
-        if version == 0:
-            self.path.chmod(0o600)
-        _when_free(db.enable_wal, time.monotonic() + PATIENCE)
-        if version < schema.LATEST:
-            with db.write():
-                schema.migrate(db)
-
-    @property
-    def db(self) -> Database:
-        if not hasattr(self._local, "db"):
-            with self._lock:
-                for thread in [thread for thread in self._connections if not thread.is_alive()]:
-                    self._connections.pop(thread).close()
-                self._local.db = self._connections[threading.current_thread()] = Database(self.path)
-        return self._local.db
-
-    @property
-    def folder(self) -> Path:
-        """Where derived files are kept. It can be deleted whenever Likelier is not running."""
-        return self.path.with_name(self.path.name + ".cache")
-
-    def close(self) -> None:
-        with self._lock:
-            self._local = threading.local()
-            while self._connections:
-                self._connections.popitem()[1].close()
-
-
-def _when_free(attempt: Callable[[], object], deadline: float) -> None:
+def when_free(attempt: Callable[[], object], deadline: float) -> None:
     while True:
         try:
             attempt()
@@ -177,7 +138,7 @@ def _when_free(attempt: Callable[[], object], deadline: float) -> None:
             time.sleep(_POLL)
 
 
-def _explained(error: OSError | sqlite3.Error, path: Path) -> StoreError:
+def explained(error: OSError | sqlite3.Error, path: Path) -> StoreError:
     if isinstance(error, OSError):
         return StoreError(f"Cannot open the library at {path}: {error.strerror}")
     cause = {

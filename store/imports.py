@@ -13,7 +13,8 @@ from typing import Any
 from ..common.errors import BadInput
 from ..common.records import PUBLIC
 from . import lock, pages
-from .database import Database, Store
+from .database import Database
+from .library_file import Store
 
 _SLICE = 5000
 _WIDE_CACHE_KB = 100_000

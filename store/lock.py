@@ -10,7 +10,8 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from ..common.errors import StoreError
-from .database import PATIENCE, Store
+from .database import PATIENCE
+from .library_file import Store
 
 _ALONE, _SHARED = "BEGIN EXCLUSIVE", "BEGIN"
 _CRAWL_PATIENCE = 0.1  # outlasts another process's `is_held`

@@ -55,6 +55,10 @@ def matching(db: Database, which: PageFilter, among: Iterable[int] | None = None
     return db.column(f"SELECT pages.id FROM {table} WHERE {which.sql} LIMIT :limit", which.parameters | given)
 
 
+def count(db: Database, which: PageFilter) -> int:
+    return db.value(f"SELECT count(*) FROM pages WHERE {which.sql}", which.parameters)
+
+
 def is_visible(db: Database, page_id: int, account: int) -> bool:
     return bool(matching(db, visible_to(account), [page_id]))
 

@@ -2,20 +2,18 @@
 
 import hashlib
 import json
-import struct
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..common.addresses import site_of
-from ..common.features import VERSION, Features
 from ..common.records import OWNER, PUBLIC, NewPage, Predetermined
-from . import interning, search
+from . import features, interning, search
 from .database import Database
+from .features import compact_json
 
 EXCERPT_LENGTH = 280
 
 _EARLIEST = -(2**35)  # The year 881. Python has no date before the year 1.
-_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Stored(NamedTuple):
@@ -33,30 +31,27 @@ def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
     A public page absorbs any account's private bookmark of it. No date is stored as later than `now`.
     """
     sites = [site_of(page.url) for page in pages]
-    numbers = interning.intern(
-        db, {*sites, *(name for page in pages for name in (page.features.language or "", *page.features.keywords))}
-    )
     sql = "SELECT addresses.key FROM json_each(?) CROSS JOIN addresses ON addresses.key = value"
-    familiar = set(db.column(sql, [_json([page.key for page in pages])]))
+    familiar = set(db.column(sql, [compact_json([page.key for page in pages])]))
     stored: list[Stored] = []
     unfamiliar: list[tuple[NewPage, str]] = []
     for page, site in zip(pages, sites, strict=True):
         if page.key in familiar:
-            stored += _insert(db, unfamiliar, numbers, now)
-            stored.append(_put_familiar(db, page, site, numbers, now))
+            stored += _insert(db, unfamiliar, now)
+            stored.append(_put_familiar(db, page, site, now))
             unfamiliar.clear()
         else:
             unfamiliar.append((page, site))
             familiar.add(page.key)
-    return stored + _insert(db, unfamiliar, numbers, now)
+    return stored + _insert(db, unfamiliar, now)
 
 
-def _put_familiar(db: Database, page: NewPage, site: str, numbers: dict[str, int], now: int) -> Stored:
+def _put_familiar(db: Database, page: NewPage, site: str, now: int) -> Stored:
     known = dict(db.rows("SELECT holder, page_id FROM addresses WHERE key = ?", [page.key]))
     if page.holder in known:
-        stored = _update(db, known[page.holder], page, numbers, now)
+        stored = _update(db, known[page.holder], page, now)
     else:
-        [stored] = _insert(db, [(page, site)], numbers, now)
+        [stored] = _insert(db, [(page, site)], now)
     if page.holder == PUBLIC:
         is_shared = not db.value("SELECT owner_only FROM pages WHERE id = ?", [stored.id])
         holders = [holder for holder in known if holder in (PUBLIC, OWNER) or (holder > OWNER and is_shared)]
@@ -70,15 +65,12 @@ def _described(page: NewPage, now: int) -> dict[str, object]:
     authors, image, comments_url, enclosure = page.details
     return {
         "title": page.title,
-        "language": page.features.language,
+        **features.page_columns(page.features, enclosure and enclosure.seconds),
         "published": page.published if page.published is None or _EARLIEST <= page.published <= now else None,
-        "minutes": _minutes(page.features, enclosure and enclosure.seconds),
-        "authors": _json(authors) if authors else None,
+        "authors": compact_json(authors) if authors else None,
         "image": image,
         "comments_url": comments_url,
-        "enclosure": _json(enclosure) if enclosure else None,
-        "keywords": _json(page.features.keywords),
-        "words": _json(page.features.keyword_words),
+        "enclosure": compact_json(enclosure) if enclosure else None,
         "excerpt": _excerpt(page.title, page.text),
         "kind": page.kind,
         "digest": digest_of(page.title, page.text),
@@ -87,12 +79,7 @@ def _described(page: NewPage, now: int) -> dict[str, object]:
     }
 
 
-def _minutes(features: Features, playing_seconds: int | None) -> int:
-    """An episode takes as long as it plays, however short its description."""
-    return max(1, round(playing_seconds / 60)) if playing_seconds else features.minutes
-
-
-def _insert(db: Database, pages: list[tuple[NewPage, str]], numbers: dict[str, int], now: int) -> list[Stored]:
+def _insert(db: Database, pages: list[tuple[NewPage, str]], now: int) -> list[Stored]:
     if not pages:
         return []
     first = (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'pages'") or 0) + 1
@@ -116,12 +103,12 @@ def _insert(db: Database, pages: list[tuple[NewPage, str]], numbers: dict[str, i
         ],
     )
     db.execute_many("INSERT INTO addresses VALUES (?, ?, ?)", [(page.key, page.holder, at) for at, page, _ in numbered])
-    _put_content(db, [(page_id, page, numbers[site]) for page_id, page, site in numbered], numbers)
+    _put_content(db, numbered)
     db.execute_many("INSERT INTO articles VALUES (?, ?)", [(at, page.html) for at, page, _ in numbered if page.html])
     return [Stored(page_id, "added") for page_id, _, _ in numbered]
 
 
-def _update(db: Database, page_id: int, page: NewPage, numbers: dict[str, int], now: int) -> Stored:
+def _update(db: Database, page_id: int, page: NewPage, now: int) -> Stored:
     old = next(db.query("SELECT * FROM pages WHERE id = ?", [page_id]))
     new = _described(page, now)
     new |= {
@@ -134,8 +121,7 @@ def _update(db: Database, page_id: int, page: NewPage, numbers: dict[str, int], 
     changed = {name: value for name, value in new.items() if old[name] != value}
     if rewritten := bool(changed.keys() & {"digest", "language", "keywords"}):
         search.remove(db, page_id)
-        site = db.value("SELECT site FROM vectors WHERE page_id = ?", [page_id])
-        _put_content(db, [(page_id, page, site)], numbers)
+        _put_content(db, [(page_id, page, old["site"])])
         changed["digest"] = new["digest"]  # Setting it is what tells the index.
     if page.html or rewritten:
         set_html(db, page_id, page.html)
@@ -152,29 +138,11 @@ def set_html(db: Database, page_id: int, html: bytes) -> None:
         db.execute("INSERT OR IGNORE INTO articles VALUES (?, ?)", [page_id, html])
 
 
-def _put_content(db: Database, pages: list[tuple[int, NewPage, int]], numbers: dict[str, int]) -> None:
-    """Each page comes with its id and its site's number."""
+def _put_content(db: Database, pages: list[tuple[int, NewPage, str]]) -> None:
+    """Each page comes with its id and its site."""
     db.execute_many("INSERT OR REPLACE INTO texts VALUES (?, ?)", [(page_id, page.text) for page_id, page, _ in pages])
-    db.execute_many(
-        f"INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {VERSION})",
-        [(page_id, site, *_vectors(page.features, numbers)) for page_id, page, site in pages],
-    )
+    features.put_vectors(db, [(page_id, site, page.features) for page_id, page, site in pages])
     search.add(db, [(page_id, page.title, page.text) for page_id, page, _ in pages])
-
-
-def _vectors(features: Features, numbers: dict[str, int]) -> tuple[object, ...]:
-    layout = f"<{len(features.keywords)}i"
-    return (
-        numbers[features.language or ""],
-        features.length,
-        struct.pack(layout, *map(numbers.__getitem__, features.keywords)),
-        struct.pack(layout, *features.keywords.values()),
-        features.terms,
-        features.counts,
-        features.embedding,
-        features.sketch,
-        "\n".join(features.term_words),
-    )
 
 
 def _excerpt(title: str, text: str) -> str:

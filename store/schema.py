@@ -1,16 +1,11 @@
 """The file's format version, and the numbered migrations that raise it."""
 
-from __future__ import annotations
-
 import importlib
 import sqlite3
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..common.errors import StoreError
-
-if TYPE_CHECKING:
-    from .database import Database
+from .database import Database
 
 APPLICATION_ID = int.from_bytes(b"Lklr")
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*"))

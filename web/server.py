@@ -46,6 +46,7 @@ def serve(
         library.warm_up()
         server = http_server(app, listener)
         running.callback(server.close)
+        running.callback(library.upkeep.start().stop)
         if crawl:
             running.callback(library.sources.start_background().stop)
         gc.freeze()  # What is loaded by now stays, and a full collection over it would stall a request.

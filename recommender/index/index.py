@@ -9,7 +9,7 @@ import numpy as np
 
 from ...common.errors import StoreError
 from ...store import vectors
-from ...store.database import Store
+from ...store.library_file import Store
 from . import segments
 from .block import Block
 from .snapshot import Snapshot

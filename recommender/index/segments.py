@@ -15,7 +15,7 @@ import numpy as np
 
 from ...common.errors import StoreError
 from ...store import vectors
-from ...store.database import Store
+from ...store.library_file import Store
 from ...store.vectors import Segment
 from .block import LAYOUT, Block
 

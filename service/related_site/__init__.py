@@ -13,7 +13,7 @@ from ...common.records import OWNER, PUBLIC, NewPage
 from ...crawler import options
 from ...profile.formats.entries import Item, Origin
 from ...store import exports, frontier, imports, page_queries, pages, sources
-from ...store.database import Store
+from ...store.library_file import Store
 from .. import lists
 from ..context import MAX_LIMIT, Context, Shared, check_window
 from ..imports.extraction import Described, batches, described

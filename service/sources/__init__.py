@@ -16,7 +16,7 @@ from . import crawling, removal, settings, views
 from .views import SourceRef
 
 if TYPE_CHECKING:
-    from .background import Background
+    from ..background import Background
 
 MAX_ADDED = 10_000
 
@@ -152,7 +152,7 @@ class Sources:
                 sources.unname_pages(db, row.id)
             orphans = sources.release_pages(db, row.id)
             sources.delete(db, row.id)
-        return 0 if keep_pages else removal.remove_pages(db, orphans)
+        return 0 if keep_pages else removal.remove_pages(self._context, orphans)
 
     def prune(self, older_than_days: float, *, dry_run: bool = False) -> int:
         """Remove old pages and say how many, or with `dry_run` only count them.
@@ -161,7 +161,7 @@ class Sources:
         """
         self._context.require_owner("prune pages")
         old = removal.old_pages(self._context.db, older_than_days, self._context.now())
-        return len(old) if dry_run else removal.remove_pages(self._context.db, old)
+        return len(old) if dry_run else removal.remove_pages(self._context, old)
 
     def crawl_soon(self, source: SourceRef | None = None) -> None:
         """Make one source due, or all that are not paused. A running server checks it within a second or two."""
@@ -191,9 +191,10 @@ class Sources:
     def start_background(self) -> Background:
         """Crawl whatever comes due, at low priority, until `stop()` is called on what this returns."""
         self._context.require_owner("start a crawl")
-        from .background import Background
+        from ..background import Background
+        from .scheduled import CRAWL
 
-        return Background(self._context)
+        return Background(self._context, [CRAWL])
 
     def _row(self, source: SourceRef) -> SourceRow:
         return views.find(self._context, source)

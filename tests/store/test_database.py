@@ -8,7 +8,8 @@ from samples import sample_pages, store_pages
 
 from likelier.service import Library, StoreError
 from likelier.store import schema
-from likelier.store.database import Busy, Store
+from likelier.store.database import Busy
+from likelier.store.library_file import Store
 
 
 def test_a_new_library_is_in_wal_mode_at_the_latest_version(library):

@@ -136,7 +136,11 @@ def test_the_background_crawl_notices_a_source_and_keeps_no_process_when_idle(si
         eventually(lambda: stored(library) and set(psutil.Process().children()) <= before)
     finally:
         background.stop()
-    assert not background.running and library.sources.progress() == (False, 0, 0)
+    assert not background.running and library.sources.progress().to_json() == {
+        "running": False,
+        "done": 0,
+        "waiting": 0,
+    }
 
 
 @contextmanager
