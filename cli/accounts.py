@@ -18,7 +18,7 @@ account_option = click.option("--account", metavar="NAME", help="Whose tokens. [
 
 
 def _new_password() -> str:
-    """Never an argument, which other users could see in the process list and the shell would keep."""
+    """Read from a prompt or standard input. An argument would show in the process list and the shell's history."""
     if sys.stdin.isatty():
         return click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     return sys.stdin.readline(2**16).rstrip("\r\n")

@@ -6,5 +6,6 @@ REMEDIES = {
     "no_import": "list them with: likelier imports",
     "no_page": "add, save or import it first",
     "no_profile": "create it with: likelier profiles add NAME",
+    "port_in_use": "stop what is using it, or choose another --port",
     "private_address": "if it is yours, add it with --allow-private",
 }

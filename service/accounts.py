@@ -13,7 +13,7 @@ from ..common.dates import iso, moment
 from ..common.errors import BadInput, Forbidden, NotFound, StoreError, TooLarge
 from ..common.records import OWNER
 from ..store import accounts
-from ..store.accounts import Kind
+from ..store.accounts import CredentialKind
 from .context import Context
 
 MIN_PASSWORD_LENGTH = 8
@@ -41,7 +41,7 @@ class Account:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class ApiToken:
     """An API token without its secret. `used` is right to the hour."""
 
     name: str
@@ -111,9 +111,9 @@ class Accounts:
                 raise BadInput("The owner's account cannot be removed")
             accounts.remove(db, account.id)
 
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> list[ApiToken]:
         rows = accounts.tokens(self._context.db, self._context.account)
-        return [Token(name, moment(created), None if used is None else moment(used)) for name, created, used in rows]
+        return [ApiToken(name, moment(created), None if used is None else moment(used)) for name, created, used in rows]
 
     def add_token(self, name: str) -> str:
         """Make an API token for the acting account. Its secret is returned, and cannot be shown again."""
@@ -137,7 +137,7 @@ class Accounts:
 
     def open_session(self, name: str, password: str) -> str:
         """The secret of a new session. The caller limits how often this may be tried."""
-        name, db = tidy_name(name), self._context.db
+        name, db = normalize_name(name), self._context.db
         found = accounts.named(db, name) if _NAME.fullmatch(name) else None
         if _matches(found and found[1], password) and found:
             with db.write():
@@ -157,7 +157,7 @@ class Accounts:
         with db.write():
             accounts.end_sessions(db, self._context.account)
 
-    def identify(self, kind: Kind, secret: str) -> int | None:
+    def identify(self, kind: CredentialKind, secret: str) -> int | None:
         """The id of the account that a session or token stands for, if it is still good."""
         db, digest, now = self._context.db, _digest_of(secret), self._context.now()
         if not (found := accounts.credential(db, kind, digest)):
@@ -171,29 +171,29 @@ class Accounts:
                 accounts.note_use(db, digest, now)
         return account
 
-    def _issue(self, account: int, kind: Kind, name: str) -> str:
+    def _issue(self, account: int, kind: CredentialKind, name: str) -> str:
         secret = f"lk_{secrets.token_urlsafe(32)}"
         accounts.add_credential(self._context.db, account, kind, name, _digest_of(secret), self._context.now())
         return secret
 
 
-def tidy_name(name: str) -> str:
+def normalize_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name[:200]).strip()
 
 
 def _check_name(name: str) -> str:
-    if not _NAME.fullmatch(tidy := tidy_name(name)):
+    if not _NAME.fullmatch(normalized := normalize_name(name)):
         raise BadInput(f"{name[:80]!r} is not a usable name; use up to 64 letters, digits, spaces, dots or hyphens")
-    return tidy
+    return normalized
 
 
 def _digest_of(secret: str) -> bytes:
-    """A secret is 256 random bits, so a fast hash is enough."""
+    """The stored form of a secret. It is 256 random bits, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).digest()
 
 
-def _as_hashed(password: str) -> str:
-    """The same password from any keyboard, whether it sends `é` as one character or two."""
+def _normalize_password(password: str) -> str:
+    """The password in NFKC, so that it is the same from any keyboard."""
     if len(password) > MAX_PASSWORD_LENGTH:
         raise TooLarge(f"A password may have at most {MAX_PASSWORD_LENGTH:,} characters")
     if re.search("[\ud800-\udfff]", password):
@@ -206,11 +206,11 @@ def _hash_of(password: str) -> str:
 
     if len(password) < MIN_PASSWORD_LENGTH:
         raise BadInput(f"A password needs at least {MIN_PASSWORD_LENGTH} characters")
-    return generate_password_hash(_as_hashed(password), HASH_METHOD)
+    return generate_password_hash(_normalize_password(password), HASH_METHOD)
 
 
 def _matches(password_hash: str | None, password: str) -> bool:
     """With no hash this takes as long as with one, so that the time does not tell which names exist."""
     from werkzeug.security import check_password_hash
 
-    return check_password_hash(password_hash or f"{HASH_METHOD}$none$", _as_hashed(password))
+    return check_password_hash(password_hash or f"{HASH_METHOD}$none$", _normalize_password(password))

@@ -6,7 +6,7 @@ from ..common.records import OWNER
 from . import pages, predetermined
 from .database import Database
 
-Kind = Literal["session", "token"]
+CredentialKind = Literal["session", "token"]
 
 
 def is_set_up(db: Database) -> bool:
@@ -45,12 +45,12 @@ def remove(db: Database, account: int) -> None:
     predetermined.release_unused(db)
 
 
-def add_credential(db: Database, account: int, kind: Kind, name: str, digest: bytes, now: int) -> None:
+def add_credential(db: Database, account: int, kind: CredentialKind, name: str, digest: bytes, now: int) -> None:
     sql = "INSERT INTO credentials (account_id, kind, name, digest, created) VALUES (?, ?, ?, ?, ?)"
     db.execute(sql, [account, kind, name, digest, now])
 
 
-def credential(db: Database, kind: Kind, digest: bytes) -> tuple[int, int, int | None] | None:
+def credential(db: Database, kind: CredentialKind, digest: bytes) -> tuple[int, int, int | None] | None:
     """Its account, when it was made, and when it was last used."""
     return db.row("SELECT account_id, created, used FROM credentials WHERE digest = ? AND kind = ?", [digest, kind])
 

@@ -1,4 +1,4 @@
-"""The Flask app. It is closed by default: every request passes `_admit`, and every answer gets `_HEADERS`."""
+"""The Flask app. It is closed by default: every request passes `_authorize`."""
 
 import functools
 import secrets
@@ -17,8 +17,9 @@ from ..common.errors import BadInput, LikelierError
 from ..service import Library
 from ..service.imports import MAX_FILE_BYTES
 from . import api, errors, guards, pages, sessions
+from .headers import SECURITY_HEADERS
 from .public import blueprint as public_routes
-from .route_flags import is_marked, public, takes_upload
+from .route_flags import public, route_has_flag, takes_upload
 from .throttle import Throttle
 
 MAX_BODY = 4_000_000
@@ -28,17 +29,6 @@ MAX_UPLOAD = MAX_FILE_BYTES + 100_000
 """Bytes in a file to import, with room for the form around it."""
 
 _STATIC = Path(__file__).with_name("static")
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
-        "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    # Not `no-referrer`, which makes browsers send `Origin: null` with our own forms.
-    "Referrer-Policy": "same-origin",
-    "X-DNS-Prefetch-Control": "off",
-    "Cache-Control": "private, no-cache",
-}
 
 
 class _Id(IntegerConverter):
@@ -66,9 +56,9 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
     )
     app.extensions.update(library=library, throttle=Throttle())
     app.url_map.converters["int"] = _Id
-    # A false claim of HTTPS harms only the one who makes it, so any sender is believed.
+    # X-Forwarded-Proto is trusted from any client, since a false value harms only its sender.
     app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)
-    app.before_request(_admit)
+    app.before_request(_authorize)
     app.after_request(_add_headers)
     app.url_defaults(_add_version)
     app.register_error_handler(LikelierError, errors.answer_error)
@@ -79,8 +69,8 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
     return app
 
 
-def _admit() -> ResponseReturnValue | None:
-    library, is_public = sessions.owners_library(), is_marked(public)
+def _authorize() -> ResponseReturnValue | None:
+    library, is_public = sessions.owners_library(), route_has_flag(public)
     if library.accounts.is_set_up():
         account = sessions.identify()
     else:
@@ -97,14 +87,14 @@ def _admit() -> ResponseReturnValue | None:
 
 def _ask_to_log_in() -> ResponseReturnValue:
     if errors.is_api_request():
-        message = "Send a valid token as 'Authorization: Bearer TOKEN'; make one with: likelier tokens add NAME"
+        message = "Send a valid token as 'Authorization: Bearer TOKEN'; make one on the Account page"
         raise Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
     wanted = request.full_path.removesuffix("?") if request.method == "GET" and request.url_rule else "/"
     return redirect(url_for("pages.login", next=None if wanted == "/" else wanted), 303)
 
 
 def _check_input() -> None:
-    if is_marked(takes_upload):
+    if route_has_flag(takes_upload):
         request.max_content_length = MAX_UPLOAD
     if (request.content_length or 0) > (request.max_content_length or 0):
         raise RequestEntityTooLarge
@@ -116,7 +106,7 @@ def _add_headers(response: Response) -> Response:
     if "shows_secret" in g or errors.is_api_request():
         response.headers.setdefault("Cache-Control", "no-store")
     given = {name for name, _ in response.headers}
-    response.headers.extend([header for header in _HEADERS.items() if header[0] not in given])
+    response.headers.extend([header for header in SECURITY_HEADERS.items() if header[0] not in given])
     return response
 
 

@@ -10,8 +10,6 @@ from flask import current_app, request
 
 from ..common.errors import Forbidden
 
-HOW_TO_SET_UP = "make one with: likelier accounts add NAME"
-
 _PROXY_HEADER = re.compile(
     r"HTTP_(FORWARDED|VIA|CDN_LOOP|X_SCHEME|(X_(FORWARDED|ORIGINAL|ENVOY)|CF|TAILSCALE)(_\w+)?|\w*(REAL|CLIENT)_IP)"
 )
@@ -21,7 +19,7 @@ _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 @functools.lru_cache(maxsize=256)
 def is_loopback(host: str) -> bool:
-    """By its spelling alone. A name that merely resolves to loopback is how DNS rebinding works."""
+    """Whether a host is `localhost` or a loopback address. Names are not resolved, which would allow DNS rebinding."""
     try:
         return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
@@ -35,7 +33,7 @@ def came_through_proxy(environ: Mapping[str, Any]) -> bool:
 
 
 def require_this_machine() -> None:
-    """With no account, being at this machine is the only proof of being the owner."""
+    """Refuse any request that is not made directly from this machine. It applies while there is no account."""
     host = _HOST.fullmatch(request.environ.get("HTTP_HOST", ""))
     if came_through_proxy(request.environ):
         refused = "requests that came through a proxy"
@@ -45,14 +43,11 @@ def require_this_machine() -> None:
         refused = "any host name but localhost"
     else:
         return
-    raise Forbidden(f"Likelier refuses {refused} until it has an account; {HOW_TO_SET_UP}")
+    raise Forbidden(f"Likelier refuses {refused} until it has an account", code="no_account")
 
 
 def require_own_origin(*, public: bool) -> None:
-    """Another origin may link here and read public routes, and nothing else.
-
-    Browsers say where a request began, and a page cannot make them lie, so no token is needed and none can expire.
-    """
+    """CSRF protection, by Fetch Metadata and `Origin`. Another origin may only link here and read public routes."""
     if request.method in _SAFE_METHODS:
         environ = request.environ
         if public or "HTTP_SEC_FETCH_SITE" not in environ or environ.get("HTTP_SEC_FETCH_DEST") == "document":
@@ -72,13 +67,13 @@ def _is_cross_origin(environ: Mapping[str, Any]) -> bool:
 
 
 def require_private_permitted() -> None:
-    """Whoever can reach the web app must not be able to aim the crawler at the server's own network."""
+    """SSRF protection: the web app may allow a private address only if the server was started to permit that."""
     if not current_app.config["PERMIT_PRIVATE"]:
         raise Forbidden("A private address can be allowed here only if the server was started with --permit-private")
 
 
 def client_address() -> str:
-    """Who is asking, for throttling. Only a proxy on this machine is believed about that."""
+    """The client's IP address, for throttling. `X-Forwarded-For` is trusted only from a proxy on this machine."""
     peer = request.remote_addr or ""
     forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
     return forwarded[:64] if forwarded and is_loopback(peer) else peer

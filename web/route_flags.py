@@ -45,10 +45,9 @@ def forbid_caching() -> None:
     g.shows_secret = True
 
 
-def has_mark(view: object, mark: Callable[[Any], Any]) -> bool:
-    return hasattr(view, mark.__name__)
+def has_flag(view: object, flag: Callable[[Any], Any]) -> bool:
+    return hasattr(view, flag.__name__)
 
 
-def is_marked(mark: Callable[[Any], Any]) -> bool:
-    """Whether the current request's route has this mark."""
-    return has_mark(current_app.view_functions.get(request.endpoint or ""), mark)
+def route_has_flag(flag: Callable[[Any], Any]) -> bool:
+    return has_flag(current_app.view_functions.get(request.endpoint or ""), flag)

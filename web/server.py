@@ -1,11 +1,9 @@
-"""Running the app on waitress."""
+"""The HTTP server: the app on waitress."""
 
-import ctypes
 import errno
 import gc
 import logging
 import os
-import platform
 import socket
 import sys
 from collections.abc import Callable
@@ -17,7 +15,7 @@ from waitress.server import TcpWSGIServer, create_server
 from ..common.errors import BadInput, Forbidden
 from ..service import Library
 from .app import MAX_UPLOAD, create_app
-from .guards import HOW_TO_SET_UP, is_loopback
+from .guards import is_loopback
 from .route_flags import Pool
 from .waitress_patches import PooledDispatcher, channel_for
 
@@ -41,7 +39,6 @@ def serve(
     """
     with suppress(KeyboardInterrupt), ExitStack() as running:
         listener = running.enter_context(listen(host, port, anywhere=library.accounts.is_set_up()))
-        _keep_freed_memory()
         app = create_app(library, permit_private=permit_private, crawling=crawl)
         library.warm_up()
         server = http_server(app, listener)
@@ -49,13 +46,13 @@ def serve(
         running.callback(library.upkeep.start().stop)
         if crawl:
             running.callback(library.sources.start_background().stop)
-        gc.freeze()  # What is loaded by now stays, and a full collection over it would stall a request.
+        gc.freeze()  # A full collection over everything loaded so far would stall a request.
         on_ready(_address_of(listener))
         server.run()
 
 
 def http_server(app: Flask, listener: socket.socket) -> TcpWSGIServer:
-    logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns of any queue, which is normal under load.
+    logging.getLogger("waitress").setLevel(logging.ERROR)  # It warns whenever a request is queued.
     server = create_server(
         app,
         sockets=[listener],
@@ -65,7 +62,7 @@ def http_server(app: Flask, listener: socket.socket) -> TcpWSGIServer:
         connection_limit=MAX_CONNECTIONS,
         asyncore_use_poll=True,
         max_request_body_size=MAX_UPLOAD + 1,
-        clear_untrusted_proxy_headers=False,  # The guards must see them.
+        clear_untrusted_proxy_headers=False,  # guards.py reads them.
         log_socket_errors=False,
         ident="Likelier",
     )
@@ -75,18 +72,10 @@ def http_server(app: Flask, listener: socket.socket) -> TcpWSGIServer:
     return server
 
 
-def _keep_freed_memory() -> None:
-    """By default glibc gives each thread a heap of its own, and hands a request's arrays back to be faulted in anew."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
-        for option, value in ((trim_threshold, 32 << 20), (mmap_threshold, 16 << 20), (arena_max, 1)):
-            ctypes.CDLL(None).mallopt(option, value)
-
-
 def listen(host: str, port: int, *, anywhere: bool = False) -> socket.socket:
     host = "127.0.0.1" if host == "localhost" else host.strip("[]")
     if not anywhere and not is_loopback(host):
-        raise Forbidden(f"Likelier listens only on loopback, not {host!r}, until it has an account; {HOW_TO_SET_UP}")
+        raise Forbidden(f"Likelier listens only on loopback, not {host!r}, until it has an account", code="no_account")
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         return socket.create_server(address, family=family, backlog=1024)
@@ -94,7 +83,7 @@ def listen(host: str, port: int, *, anywhere: bool = False) -> socket.socket:
         raise BadInput(f"Cannot listen on {host!r}: it is not an address or a known host name") from error
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise BadInput(f"Port {port} is already in use; stop what is using it, or choose another --port") from error
+            raise BadInput(f"Port {port} is already in use", code="port_in_use") from error
         raise BadInput(f"Cannot listen on {host} port {port}: {os.strerror(error.errno or 0)}") from error
 
 

@@ -1,10 +1,10 @@
-"""Who is asking, and logging in and out."""
+"""Authentication of requests, and logging in and out."""
 
 from flask import Response, after_this_request, current_app, g, request
 
 from ..common.errors import BadInput
 from ..service import Library
-from ..service.accounts import tidy_name
+from ..service.accounts import normalize_name
 from .errors import is_api_request
 from .guards import client_address
 
@@ -28,7 +28,7 @@ def identify() -> int | None:
 
 
 def log_in(name: str, password: str) -> None:
-    """Start a session in this browser. Raises `Forbidden`, or its kind `TooManyAttempts`."""
+    """Start a session in this browser. Raises `Forbidden`, or its subclass `TooManyAttempts`."""
     library = owners_library()
     secret = _open_session(name, password)
     if earlier := request.cookies.get(COOKIE):
@@ -57,7 +57,7 @@ def change_password(current: str, new: str) -> None:
 
 
 def _open_session(name: str, password: str) -> str:
-    with current_app.extensions["throttle"].attempt(tidy_name(name).lower(), client_address()):
+    with current_app.extensions["throttle"].attempt(normalize_name(name).lower(), client_address()):
         return owners_library().accounts.open_session(name, password)
 
 

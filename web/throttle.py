@@ -1,4 +1,4 @@
-"""A limit on guessing passwords."""
+"""Rate limiting of failed log-ins."""
 
 import math
 import threading

@@ -56,14 +56,14 @@ class _Task(WSGITask):
             self.close_on_finish = True
 
 
-class _Refusal(ErrorTask):
-    """A request that waitress turns away before the app sees it gets JSON with a `message` too."""
+class _JsonErrorTask(ErrorTask):
+    """The response to a request that waitress refuses before the app sees it."""
 
     def execute(self) -> None:
         request = cast(Any, self.request)
         error, limit = request.error, request.adj.max_request_body_size - 1
-        for_strangers = " until you log in" * (limit == MAX_BODY)
-        body = json.dumps({"message": too_large(limit) + for_strangers if error.code == 413 else error.body}).encode()
+        advice = " until you log in" if limit == MAX_BODY else ""
+        body = json.dumps({"message": too_large(limit) + advice if error.code == 413 else error.body}).encode()
         self.status = f"{error.code} {error.reason}"
         self.response_headers = [("Content-Type", "application/json")]
         self.content_length = len(body)
@@ -74,13 +74,13 @@ class _Refusal(ErrorTask):
 def channel_for(app: Flask) -> type[HTTPChannel]:
     class Parser(HTTPRequestParser):
         def parse_header(self, header_plus: bytes) -> None:
-            """waitress puts a whole body on disk before the app sees it, so a stranger's is held to a small size."""
+            """waitress spools a whole body before the app sees it, so an anonymous request gets a small limit."""
             super().parse_header(header_plus)
-            if (self.chunked or self.content_length > MAX_BODY) and not self._is_from_a_member():
+            if (self.chunked or self.content_length > MAX_BODY) and not self._is_authenticated():
                 self.adj = copy.copy(self.adj)
                 self.adj.max_request_body_size = MAX_BODY + 1
 
-        def _is_from_a_member(self) -> bool:
+        def _is_authenticated(self) -> bool:
             headers = {f"HTTP_{name}": value for name, value in self.headers.items()}
             path = cast(Any, self).path
             with app.request_context({"REQUEST_METHOD": "GET", "PATH_INFO": path, **_SERVER, **headers}):
@@ -89,7 +89,7 @@ def channel_for(app: Flask) -> type[HTTPChannel]:
     class Channel(HTTPChannel):
         parser_class = Parser
         task_class = _Task
-        error_task_class = _Refusal
+        error_task_class = _JsonErrorTask
 
         def writable(self) -> bool:
             # A request's own thread sends its answer. Left alone, waitress's loop spins and takes the GIL from it.

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from likelier.web import sessions
 from likelier.web.api.routing import OPERATIONS
-from likelier.web.route_flags import has_mark, public
+from likelier.web.route_flags import has_flag, public
 
 PUBLIC = {
     "static",
@@ -94,7 +94,7 @@ def leaks(response, library):
 
 
 def test_only_these_routes_are_public(shared_app):
-    assert {endpoint for endpoint, view in shared_app.view_functions.items() if has_mark(view, public)} == PUBLIC
+    assert {endpoint for endpoint, view in shared_app.view_functions.items() if has_flag(view, public)} == PUBLIC
 
 
 def test_a_stranger_sees_and_changes_nothing(shared_app, shared, dump):

@@ -92,5 +92,5 @@ def test_a_port_in_use(library):
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "localhost.other.example"])
 def test_no_other_address_is_bound_without_an_account(library, host, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("went on to listen"))
-    with pytest.raises(Forbidden, match="likelier accounts add"):
+    with pytest.raises(Forbidden, match="until it has an account"):
         serve(library, host=host, on_ready=pytest.fail)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Annotated, TypedDict
 
-from ..route_flags import has_mark, public, takes_upload
+from ..route_flags import has_flag, public, takes_upload
 from .fields import doc
 from .routing import OPERATIONS, Operation
 from .schemas import Schema, Schemas
@@ -59,10 +59,10 @@ def _describe(operation: Operation, schemas: Schemas) -> Schema:
     }
     if operation.body:
         described["requestBody"] = {"required": True} | schemas.content(operation.body)
-    if has_mark(view, takes_upload):
+    if has_flag(view, takes_upload):
         file = {"schema": {"type": "string", "format": "binary"}}
         described["requestBody"] = {"required": True, "content": {"application/octet-stream": file}}
-    if has_mark(view, public):
+    if has_flag(view, public):
         described["security"] = []
     return described
 

@@ -44,7 +44,7 @@ def account(new_token: str = "") -> str:
 
 
 def _new_password() -> str:
-    """Typed twice, because a slip here would lock its owner out."""
+    """The form's new password, which must have been typed the same twice."""
     password = request.form.get("password", "")
     if password != request.form.get("again", ""):
         raise BadInput("The two passwords differ; type the same one twice")
