@@ -71,7 +71,7 @@ class Job:
 
 @dataclass(slots=True)
 class FetchOutcome:
-    """What came of a job. With no problem, redirect, reading or catalogue, the page had not changed."""
+    """What came of a job. With no problem, redirect, page or list, the page had not changed."""
 
     problem: Problem | None = None
     redirect: str | None = None
@@ -84,8 +84,8 @@ class FetchOutcome:
     modified: str | None = None
     digest: int | None = None
     robots: str = ""
-    reading: ExtractedPage | None = None
-    catalogue: UrlList | None = None
+    page: ExtractedPage | None = None
+    url_list: UrlList | None = None
     title: str = ""
     links: tuple[str, ...] = ()
     feeds: tuple[str, ...] = ()

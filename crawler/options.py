@@ -11,7 +11,7 @@ DEFAULT_SITE_PAGES, DEFAULT_LISTED_PAGES, MAX_PAGES = 5000, 100_000, 10_000_000
 RANKS: dict[Role, int] = {"root": 0, "feed": 1, "entry": 2, "sitemap": 3, "page": 10, "bookmark": 10 * MAX_DEPTH}
 """The order of fetching on one host. A page's depth is added to its rank."""
 
-DOUBTFUL = 2 * MAX_DEPTH
+TRAP_PENALTY = 2 * MAX_DEPTH
 """Added to the rank of what looks like a calendar, a tag list or a copy, so that real pages come first."""
 
 

@@ -17,19 +17,19 @@ _PRUNED = 2  # As `skipped`, where 1 stands for the page limit.
 _ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
 _UNQUEUED = """FROM pages WHERE kind = 'bookmark' AND holder > 0
                AND NOT EXISTS (SELECT 1 FROM visits WHERE bookmark = pages.id)"""
-_RIPE = f"due_at > 0 AND (due_at <= :now OR coalesce(deferred_at, tried_at) > :now + {CLOCK_SLACK})"
+_DUE = f"due_at > 0 AND (due_at <= :now OR coalesce(deferred_at, tried_at) > :now + {CLOCK_SLACK})"
 # Ready, unless the server asked us to wait.
 _REQUEUE = f"due_at = iif(hold_until > :now AND tried_at <= :now + {CLOCK_SLACK}, hold_until, 0)"
 
 
-def add(db: Database, source_id: int, leads: Sequence[NewUrl]) -> int:
+def add(db: Database, source_id: int, urls: Sequence[NewUrl]) -> int:
     """Add the addresses that the source does not know yet, and say how many that was."""
-    return db.conn.executemany(_INSERT, [(source_id, None, *lead) for lead in leads]).rowcount
+    return db.conn.executemany(_INSERT, [(source_id, None, *url) for url in urls]).rowcount
 
 
-def add_bookmark(db: Database, page_id: int, lead: NewUrl) -> None:
+def add_bookmark(db: Database, page_id: int, url: NewUrl) -> None:
     if db.value("SELECT 1 FROM pages WHERE id = ? AND holder > 0", [page_id]):
-        db.conn.execute(_INSERT, (None, page_id, *lead))
+        db.conn.execute(_INSERT, (None, page_id, *url))
 
 
 def unqueued_bookmarks(db: Database, limit: int) -> list[tuple[int, str]]:
@@ -40,33 +40,33 @@ def unqueued_bookmark_count(db: Database) -> int:
     return db.value(f"SELECT count(*) {_UNQUEUED}")
 
 
-def shorten(db: Database, source_id: int, leads: Iterable[NewUrl]) -> None:
+def shorten(db: Database, source_id: int, urls: Iterable[NewUrl]) -> None:
     """Give addresses that still wait the better place of a shorter route."""
     db.execute_many(
         """UPDATE visits SET depth = min(depth, ?1), rank = min(rank, ?2)
            WHERE source_id = ?3 AND key = ?4 AND due_at = 0 AND role = 'page' AND (depth > ?1 OR rank > ?2)""",
-        [(lead.depth, lead.rank, source_id, lead.key) for lead in leads],
+        [(url.depth, url.rank, source_id, url.key) for url in urls],
     )
 
 
-def reopen(db: Database, source_id: int, leads: Iterable[NewUrl], depth_limit: int) -> None:
+def reopen(db: Database, source_id: int, urls: Iterable[NewUrl], depth_limit: int) -> None:
     """Read pages again that have turned out to be nearer, if the depth limit may have cut off what they lead to."""
     nearer = "SELECT id FROM visits WHERE source_id = ? AND key = ? AND depth > ? AND role = 'page' AND digest NOT NULL"
-    found = [(lead, row) for lead in leads if (row := db.value(nearer, [source_id, lead.key, lead.depth]))]
+    found = [(url, row) for url in urls if (row := db.value(nearer, [source_id, url.key, url.depth]))]
     at_limit = "SELECT 1 FROM visits WHERE source_id = ? AND depth >= ? AND NOT skipped LIMIT 1"
     if found and db.value(at_limit, [source_id, depth_limit]):
-        for lead, row in found:
-            update(db, row, depth=lead.depth, rank=lead.rank, due_at=0, etag=None, modified=None, digest=0)
+        for url, row in found:
+            update(db, row, depth=url.depth, rank=url.rank, due_at=0, etag=None, modified=None, digest=0)
 
 
-def restate(db: Database, visit_id: int, lead: NewUrl, *, again: bool) -> None:
+def restate(db: Database, visit_id: int, url: NewUrl, *, again: bool) -> None:
     """Note what a feed or sitemap now says of a known address, and perhaps read it again unless it was left out."""
-    update(db, visit_id, role=lead.role, guid=lead.guid, stamp=lead.stamp)
+    update(db, visit_id, role=url.role, guid=url.guid, stamp=url.stamp)
     if again:
         db.conn.execute(
             """UPDATE visits SET due_at = coalesce(due_at, 0), rank = ?, entry = ?, etag = NULL, modified = NULL,
                                  digest = digest & 0 WHERE id = ? AND NOT skipped""",
-            [lead.rank, lead.entry, visit_id],
+            [url.rank, url.entry, visit_id],
         )
 
 

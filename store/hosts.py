@@ -16,12 +16,12 @@ def forget_robots(db: Database, origin: str) -> None:
     db.execute("DELETE FROM robots WHERE origin = ?", [origin])
 
 
-def manners(db: Database, host: str) -> tuple[float, int, int] | None:
+def state(db: Database, host: str) -> tuple[float, int, int] | None:
     """When the host was last asked, until when it has told us to wait, and its slowdown."""
     return db.row("SELECT asked_at, hold_until, slowdown FROM hosts WHERE host = ?", [host])
 
 
-def put_manners(db: Database, host: str, asked_at: float, hold_until: int, slowdown: int) -> None:
+def put_state(db: Database, host: str, asked_at: float, hold_until: int, slowdown: int) -> None:
     db.conn.execute("INSERT OR REPLACE INTO hosts VALUES (?, ?, ?, ?)", [host, asked_at, hold_until, slowdown])
 
 

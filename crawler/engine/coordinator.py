@@ -25,8 +25,8 @@ _BOOKMARKS_AT_ONCE = 5000
 class Crawl:
     def __init__(self, db: Database, runner: Runner) -> None:
         self._db, self._runner = db, runner
-        self._followed = SourcePermissions(db)
-        self._dispatcher = Dispatcher(db, self._followed, runner)
+        self._permissions = SourcePermissions(db)
+        self._dispatcher = Dispatcher(db, self._permissions, runner)
         self._recorder = Recorder(db)
         self._committed_at = 0.0
         self.checked: set[int] = set()
@@ -63,7 +63,7 @@ class Crawl:
         self._runner.check()
         if sources.due(db, now) or frontier.sources_due_to_retry(db, now) or frontier.unqueued_bookmarks(db, 1):
             self._write(self._begin_checks(now), until_done=True)
-        self._followed.refresh()
+        self._permissions.refresh()
         self._dispatcher.look_for_work()
 
     def _begin_checks(self, now: int) -> Iterator[bool]:
@@ -87,7 +87,7 @@ class Crawl:
         dispatcher.save()
         while dispatcher.results:
             job, outcome = dispatcher.results.popleft()
-            source = self._followed.source_of(job.visit)
+            source = self._permissions.source_of(job.visit)
             if outcome.redirect:
                 dispatcher.resume(next_hop(job, outcome.redirect, outcome.permanent, source))
             else:

@@ -41,10 +41,10 @@ class _Task(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, db: Database, followed: SourcePermissions, runner: Runner) -> None:
-        self._db, self._followed, self._runner = db, followed, runner
+    def __init__(self, db: Database, permissions: SourcePermissions, runner: Runner) -> None:
+        self._db, self._permissions, self._runner = db, permissions, runner
         self._hosts: dict[str, Host] = {}
-        self._turns = HostQueue()
+        self._queue = HostQueue()
         self._landed: SimpleQueue[_Task] = SimpleQueue()
         self._tasks = 0
         self._new_pages: Counter[int | None] = Counter()
@@ -55,13 +55,13 @@ class Dispatcher:
 
     @property
     def busy(self) -> bool:
-        return bool(self._tasks or self._turns or self.results)
+        return bool(self._tasks or self._queue or self.results)
 
     def look_for_work(self) -> None:
         ready = dict(frontier.ready_hosts(self._db))
-        self._turns.rank(ready)
+        self._queue.rank(ready)
         for name in [*ready, *(name for name, host in self._hosts.items() if host.hops)]:
-            self._turns.wake(name)
+            self._queue.wake(name)
         long_ago = time.monotonic() - _IDLE_SECONDS
         for name, host in list(self._hosts.items()):
             in_use = name in ready or host.claimed or host.hops or host.requests or host in self.unsaved
@@ -82,7 +82,7 @@ class Dispatcher:
         return self._tasks < self._runner.capacity and len(self.results) < 4 * BATCH * self._runner.cores
 
     def dispatch(self) -> None:
-        while self._has_room and (name := self._turns.take()):
+        while self._has_room and (name := self._queue.take()):
             if not (host := self._host(name)).reading_robots:
                 self._serve(host)
 
@@ -116,7 +116,7 @@ class Dispatcher:
 
     def _settle(self, host: Host, jobs: list[Job]) -> None:
         if jobs and host.hops:
-            self._turns.wake(host.name)
+            self._queue.wake(host.name)
         needs_text = [job.problem is not KNOWN and job.wants_feed_text(job.problem) for job in jobs]
         self.results += [
             (job, FetchOutcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs
@@ -127,11 +127,11 @@ class Dispatcher:
     def _candidates(self, host: Host, count: int) -> Iterator[Job]:
         yield from list(host.hops)[:count]
         for visit in frontier.ready(self._db, host.name, min(count, MAX_CLAIMED - len(host.claimed)), host.claimed):
-            source = self._followed.source_of(visit)
+            source = self._permissions.source_of(visit)
             if source and visit.role != "root" and visit.is_unread and source.spent >= options.page_limit(source):
                 with self._db.write(durable=False):
                     frontier.skip_unread(self._db, source.id)
-                self._turns.wake(host.name)
+                self._queue.wake(host.name)
                 return
             if source and visit.is_new_page and source.spent + self._new_pages[source.id] >= options.page_limit(source):
                 continue
@@ -140,7 +140,7 @@ class Dispatcher:
 
     def _is_known(self, visit: FrontierRow) -> bool:
         """Whether a feed's new entry is a page that the library has in full already."""
-        source = self._followed.source_of(visit)
+        source = self._permissions.source_of(visit)
         if visit.role != "entry" or visit.tried_at is not None or not source or source.kind != "feed":
             return False
         page = duplicates.held(self._db, pages.id_of(self._db, visit.key))
@@ -149,7 +149,7 @@ class Dispatcher:
     def _screened(self, host: Host, job: Job) -> tuple[Job, float]:
         """The job as it may go out, or with its problem, and the gap that must come before it."""
         url = parse(job.url)
-        job = job if job.problem else self._followed.cleared(job, url)
+        job = job if job.problem else self._permissions.cleared(job, url)
         if job.problem:
             return job, 0
         rules = host.outage or host.robots(url.origin)
@@ -159,7 +159,7 @@ class Dispatcher:
             rules = _DISALLOWED
         if isinstance(rules, Problem):
             return replace(job, problem=rules), 0
-        gap = host.gap(self._followed.delay(job.visit, url), rules)
+        gap = host.gap(self._permissions.delay(job.visit, url), rules)
         return job if rules else replace(job, for_robots=True), gap
 
     def _has_rested(self, host: Host, job: Job, gap: float) -> bool:
@@ -167,14 +167,14 @@ class Dispatcher:
         wait = max(host.answered_at + gap - time.monotonic(), host.hold)
         if wait <= 0:
             return True
-        if host.hold or (wait > max(MAX_WAIT, self._followed.delay(job.visit, parse(job.url))) and not job.hops):
+        if host.hold or (wait > max(MAX_WAIT, self._permissions.delay(job.visit, parse(job.url))) and not job.hops):
             with self._db.write(durable=False):
                 frontier.defer_host(self._db, host.name, int(time.time()), math.ceil(time.time() + wait))
             for waiting in [waiting for waiting in host.hops if not waiting.hops]:
                 host.hops.remove(waiting)
                 self.release(waiting)
         else:
-            self._turns.wake(host.name, time.monotonic() + wait)
+            self._queue.wake(host.name, time.monotonic() + wait)
         return False
 
     def _claim(self, host: Host, job: Job) -> None:
@@ -189,13 +189,13 @@ class Dispatcher:
         """The job's row has been recorded, or is to be taken from the frontier again."""
         visit = self._hosts[job.visit.host].claimed.pop(job.visit.id)
         self._new_pages[visit.source_id] -= visit.is_new_page
-        self._turns.wake(visit.host)
+        self._queue.wake(visit.host)
 
     def resume(self, job: Job) -> None:
         """Go on with a claimed job, at the address that it now has."""
         host = self._host(parse(job.url).host)
         host.hops.append(job)
-        self._turns.wake(host.name)
+        self._queue.wake(host.name)
 
     def _submit(self, host: Host, jobs: list[Job], *, quick: bool) -> None:
         self._tasks += 1
@@ -205,7 +205,10 @@ class Dispatcher:
 
     def collect(self, longest: float) -> None:
         """Take in finished tasks. If there is nothing else to do, wait for one or for a host's delay to end."""
-        longest = 0 if self.results else min(longest, self._turns.wait()) if self._has_room else longest
+        if self.results:
+            longest = 0
+        elif self._has_room:
+            longest = min(longest, self._queue.wait())
         try:
             self._land(self._landed.get(timeout=longest))
             while True:
@@ -217,7 +220,7 @@ class Dispatcher:
         host, jobs, future = task
         self._tasks -= 1
         host.requests -= not jobs[0].problem
-        self._turns.wake(host.name)
+        self._queue.wake(host.name)
         if future.cancelled() or future.exception():
             self._runner.check()
             return self._retry(task)
@@ -278,5 +281,5 @@ def _goes_first(other: FrontierRow, visit: FrontierRow) -> bool:
         return True
     if other.source_id != visit.source_id or visit.role != "page":
         return False
-    is_likelier = other.rank < options.DOUBTFUL <= visit.rank
+    is_likelier = other.rank < options.TRAP_PENALTY <= visit.rank
     return is_likelier or other.role in ("root", "feed", "sitemap") or other.depth < visit.depth - 1

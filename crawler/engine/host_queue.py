@@ -1,4 +1,4 @@
-"""Whose turn it is among the hosts. Times here are monotonic."""
+"""The queue of hosts that have work. Times here are monotonic."""
 
 import heapq
 import itertools

@@ -40,10 +40,10 @@ class Host:
         self._latencies: deque[float] = deque(maxlen=9)
         self._robots: dict[str, tuple[Rules | Problem, float]] = {}
         self._down: tuple[Problem, float] | None = None
-        self._recall()
+        self._load()
 
-    def _recall(self) -> None:
-        if (row := hosts.manners(self._db, self.name)) and (age := time.time() - row[0]) > -CLOCK_SLACK:
+    def _load(self) -> None:
+        if (row := hosts.state(self._db, self.name)) and (age := time.time() - row[0]) > -CLOCK_SLACK:
             self.answered_at = time.monotonic() - max(age, 0)
             self._held_until = self.answered_at + row[1] - row[0]
             self._slowdown = max(row[2] - int(age / HOUR), 0)
@@ -52,7 +52,7 @@ class Host:
         if self.answered_at > -math.inf:
             offset, hold = time.time() - time.monotonic(), self.hold
             hold_until = math.ceil(time.time() + hold) if hold else 0
-            hosts.put_manners(self._db, self.name, self.answered_at + offset, hold_until, self._slowdown)
+            hosts.put_state(self._db, self.name, self.answered_at + offset, hold_until, self._slowdown)
 
     @property
     def hold(self) -> float:
@@ -69,7 +69,7 @@ class Host:
 
     @property
     def is_quick(self) -> bool:
-        """By its better answers, since a busy machine of ours makes the others look slow."""
+        """Whether two of the last nine latencies are under `QUICK`, and their median is under `SLOW`."""
         return sum(latency < QUICK for latency in self._latencies) >= 2 and (self._latency or SLOW) < SLOW
 
     @property
@@ -116,5 +116,7 @@ class Host:
         if problem and problem.cause == "busy":
             self._slowdown, self._good = min(self._slowdown + (not self.hold), MAX_SLOWDOWN), 0
             self._held_until = max(self._held_until, now + (problem.wait or MINUTE * 2**self._slowdown // 2))
-        elif self._slowdown and (good := self._good + 1):
-            self._slowdown, self._good = self._slowdown - good // RECOVERY, good % RECOVERY
+        elif self._slowdown:
+            self._good += 1
+            if self._good == RECOVERY:
+                self._slowdown, self._good = self._slowdown - 1, 0

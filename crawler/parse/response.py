@@ -63,7 +63,7 @@ def analyse(batch: Sequence[Fetched]) -> list[FetchOutcome]:
         from ...content.text import extract_all
 
         for (outcome, draft), features in zip(drafts, extract_all([draft[:3] for _, draft in drafts]), strict=True):
-            outcome.reading = ExtractedPage(
+            outcome.page = ExtractedPage(
                 draft.title, draft.text, features, draft.published, draft.kind, draft.from_feed
             )
     return [outcome for _, outcome, _ in batch]
@@ -79,8 +79,8 @@ def _read(job: Job, outcome: FetchOutcome, body: Body) -> Document | None:
     role = job.visit.role
     text, utf8 = _decoded(body, job.url, may_be_packed=role in ("root", "feed", "sitemap"))
     if role in ("root", "feed", "sitemap"):
-        outcome.catalogue = _catalogue(text, job.url)
-        if outcome.catalogue:
+        outcome.url_list = _catalogue(text, job.url)
+        if outcome.url_list:
             return None
         if role != "root" or not ("html" in body.content_type or "text/plain" in body.content_type or _is_html(text)):
             raise _Unusable("It is not a web page, a feed or a sitemap" if role == "root" else f"It is not a {role}")

@@ -14,7 +14,7 @@ from ...store.crawl_records import FrontierRow, NewUrl, Role, SourceRow
 from ...store.database import Database
 from .. import options
 from ..fetch.robots import Rules
-from ..options import DOUBTFUL, RANKS
+from ..options import TRAP_PENALTY, RANKS
 from ..parse.entries import FeedEntry, UrlList
 from ..urls import safety, scope
 from ..urls.parsed import Address, parse, parsed
@@ -38,7 +38,7 @@ def _lead(url: Address, role: Role, depth: int, rank: int | None = None, stamp: 
 
 
 def _page(url: Address, depth: int, *, doubtful: bool = False, stamp: int | None = None) -> NewUrl:
-    rank = RANKS["page"] + depth + DOUBTFUL * (doubtful or scope.is_doubtful(url))
+    rank = RANKS["page"] + depth + TRAP_PENALTY * (doubtful or scope.is_likely_trap(url))
     return _lead(url, "page", depth, rank, stamp)
 
 
@@ -63,7 +63,7 @@ class Discovery:
         if self._remembered > REMEMBERED_LINKS:
             self._offered, self._remembered = {}, 0
         offered, depth = self._offered.setdefault(source.id, {}), visit.depth + 1
-        place = depth + DOUBTFUL * is_copy
+        place = depth + TRAP_PENALTY * is_copy
         fresh = [link for link in found if offered.get(link, place + 1) > place]
         self._remembered += len(fresh)
         for part in _slices(fresh):

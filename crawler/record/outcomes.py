@@ -86,9 +86,9 @@ class Recorder:
             if page_id := pages.id_of(db, visit.key):
                 duplicates.adopt(db, page_id, source.id)
                 kept = StoreResult(page_id)
-        elif outcome.reading:
-            kept = dedupe.keep(db, job, outcome.reading, outcome.canonical, source, now)
-        if problem and problem.cause in ("gone", "noindex") and not (outcome.reading and visit.standing != "copy"):
+        elif outcome.page:
+            kept = dedupe.keep(db, job, outcome.page, outcome.canonical, source, now)
+        if problem and problem.cause in ("gone", "noindex") and not (outcome.page and visit.standing != "copy"):
             dedupe.lose(db, visit)
         if kept and source.predetermined:
             predetermined.move(db, [kept.page_id], Predetermined.NAMED)
@@ -96,10 +96,10 @@ class Recorder:
 
     def _discover(self, job: Job, outcome: FetchOutcome, source: SourceRow, kept: StoreResult | None) -> Iterator[int]:
         visit = job.visit
-        if outcome.catalogue:
-            yield from self._discovery.take(source, visit, outcome.catalogue)
+        if outcome.url_list:
+            yield from self._discovery.take(source, visit, outcome.url_list)
         elif visit.depth < options.depth_limit(source):
-            is_first_page = visit.role == "root" and (outcome.reading or outcome.links or outcome.feeds)
+            is_first_page = visit.role == "root" and (outcome.page or outcome.links or outcome.feeds)
             if is_first_page and not (source.predetermined and source.depth is None):
                 self._discovery.find_catalogues(source, job.url, outcome.feeds, outcome.links)
             yield from self._discovery.follow(
@@ -109,7 +109,7 @@ class Recorder:
     def _record_bookmark(self, job: Job, outcome: FetchOutcome, now: int) -> None:
         problem = outcome.problem
         is_postponed = problem and (problem.wait or problem.cause == "busy")
-        kept = None if is_postponed else dedupe.fill_bookmark(self._db, job, outcome.reading, now)
+        kept = None if is_postponed else dedupe.fill_bookmark(self._db, job, outcome.page, now)
         self._finish(job.visit, outcome, kept, now, changed=False)
         if not (problem and problem.may_pass):
             frontier.delete(self._db, job.visit.id)
@@ -143,7 +143,7 @@ class Recorder:
             return None
         watched = visit.role == "sitemap" and not outcome.problem
         if visit.role == "page" and visit.depth == 1:
-            page = outcome.reading or duplicates.held(self._db, visit.page_id)
+            page = outcome.page or duplicates.held(self._db, visit.page_id)
             watched = page.kind == "listing" if page else bool(outcome.links)
         last_wait = visit.recheck_at - visit.tried_at if visit.recheck_at and visit.tried_at else None
         return now + schedule.recheck_wait(last_wait, changed=changed, watched=watched)

@@ -36,23 +36,23 @@ def begin(db: Database, source: SourceRow, now: int) -> None:
 
 def vet(source: SourceRow, outcome: FetchOutcome) -> FetchOutcome:
     """A feed that now gives a web page, such as a parked domain's, has failed. It has not become a site."""
-    if source.kind in ("feed", "sitemap") and (outcome.reading or outcome.links):
+    if source.kind in ("feed", "sitemap") and (outcome.page or outcome.links):
         return FetchOutcome(Problem("unusable", _NO_LONGER.format(source.kind)))
     return outcome
 
 
 def identify(db: Database, source: SourceRow, job: Job, outcome: FetchOutcome) -> None:
     """Learn the source's kind, title and scope from what its own address gave."""
-    if catalogue := outcome.catalogue:
+    if catalogue := outcome.url_list:
         kind = "feed" if catalogue.kind == "feed" else "sitemap"
         sources.update(db, source, kind=kind, scope=None)
         sources.learn_title(db, source, catalogue.title)
         if job.hops and job.permanent:
             _move(db, source, job)
-    elif outcome.reading or outcome.links or outcome.feeds:
+    elif outcome.page or outcome.links or outcome.feeds:
         scope: str | None = links.scope_after_redirect(source.url, job.url, outcome.links)
         names_list = source.predetermined and source.depth is None
-        is_article = outcome.reading and outcome.reading.kind == "article"
+        is_article = outcome.page and outcome.page.kind == "article"
         kind = "page" if source.depth == 0 or (names_list and is_article) else "site"
         inside = sum(links.in_scope(url, scope) for url in map(parsed, outcome.links * names_list) if url)
         if names_list and 2 * inside < len(outcome.links):

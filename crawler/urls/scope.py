@@ -15,7 +15,7 @@ _FILE = re.compile(
     r"|flac|webm|mov|avi|mkv|zip|t?gz|bz2|xz|zst|7z|rar|tar|exe|msi|dmg|iso|apk|deb|rpm|whl|jar|woff2?|ttf)$",
     re.IGNORECASE,
 )
-_DOUBTFUL = re.compile(
+_LIKELY_TRAP = re.compile(
     r"/(tags?|categor(y|ies)|labels?|authors?|archives?|calendars?|cal|events|search|page|print|share|feed)(/?$|/\d+/?$)"
     r"|/(tags?|categor(y|ies)|labels?|authors?|calendars?|cal|search|page)/"
     r"|/(19|20)\d\d([/-]\d\d?){0,2}/?(\?|$)|(?P<loop>(/[^/]+){1,2})(?P=loop){2}"
@@ -76,9 +76,9 @@ def is_file(url: Address) -> bool:
     return bool(_FILE.search(url.pathname)) and not url.search and ":" not in url.pathname
 
 
-def is_doubtful(url: Address) -> bool:
+def is_likely_trap(url: Address) -> bool:
     """Whether it looks like paging, a calendar, a tag list, another view of a page, or a path that loops."""
-    return bool(_DOUBTFUL.search((url.pathname + url.search)[:500]))
+    return bool(_LIKELY_TRAP.search((url.pathname + url.search)[:500]))
 
 
 def is_button(url: Address) -> bool:

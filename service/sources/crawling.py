@@ -66,9 +66,7 @@ def _run(
 ) -> tuple[Counter[str], set[int]]:
     from ...crawler.engine.coordinator import Crawl
     from ...crawler.engine.runners import Cluster, Local
-    from ..imports import Imports
 
-    Imports(context).tidy()
     indexed = 0
 
     def index(at_least: int) -> None:
