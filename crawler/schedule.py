@@ -27,7 +27,9 @@ def next_tick(expression: str, now: int) -> int:
     advice = "write minute, hour, day, month and weekday, like '0 7 * * *'"
     if len(fields.split()) == 5 and len(fields) <= MAX_SCHEDULE_LENGTH:
         try:
-            return int(next(CronSim(fields, datetime.fromtimestamp(now, gettz() or tzlocal()))).timestamp())
+            ticks = CronSim(fields, datetime.fromtimestamp(now, gettz() or tzlocal()))
+            # In the hour that is repeated when the clocks go back, the next time on the clock may have passed.
+            return next(moment for tick in ticks if (moment := int(tick.timestamp())) > now)
         except StopIteration:
             advice = "it names a time that never comes"
         except (CronSimError, ValueError) as error:

@@ -177,3 +177,10 @@ def test_a_clock_that_jumps_causes_one_check(site, follow, again, clock, jump):
     assert [len(found.text) > 1000 for found in again(everything=False).values()] == [True, True]
     again(everything=False)
     assert site.paths.count("/feed") == 2
+
+
+def test_the_next_tick_is_never_in_the_past_when_the_clocks_go_back(monkeypatch):
+    monkeypatch.setenv("TZ", "Europe/Berlin")
+    second_five_past_two = int(datetime(2026, 10, 25, 1, 5, tzinfo=UTC).timestamp())
+    assert schedule.next_tick("30 2 * * *", second_five_past_two) == second_five_past_two + DAY + 25 * 60
+    assert schedule.next_tick("*/10 * * * *", second_five_past_two) == second_five_past_two + 5 * 60
