@@ -128,11 +128,11 @@ def waiting(db: Database) -> dict[int | None, tuple[int, int]]:
 
 def sources_due_to_retry(db: Database, now: int) -> list[int | None]:
     """The sources with an address whose time has come."""
-    return db.column(f"SELECT DISTINCT +source_id FROM visits WHERE {_RIPE} AND {_ACTIVE}", {"now": now})
+    return db.column(f"SELECT DISTINCT +source_id FROM visits WHERE {_DUE} AND {_ACTIVE}", {"now": now})
 
 
 def promote_due(db: Database, now: int) -> None:
-    db.execute(f"UPDATE visits SET due_at = 0 WHERE {_RIPE}", {"now": now})
+    db.execute(f"UPDATE visits SET due_at = 0 WHERE {_DUE}", {"now": now})
 
 
 def defer_host(db: Database, host: str, now: int, until: int) -> None:
