@@ -6,6 +6,7 @@ from typing import Any
 
 from .crawl_records import FrontierRow, NewUrl
 from .database import Database
+from .pages import UNCLAIMED
 from .sources import CLOCK_SLACK
 
 _SELECT = f"SELECT {', '.join(FrontierRow._fields)} FROM visits"
@@ -196,9 +197,7 @@ def retire(db: Database, page_ids: Sequence[int]) -> None:
     db.execute(
         f"""UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = {_PRUNED}, problem = NULL, entry = NULL
            WHERE role IN ('entry', 'page') AND page_id IN (
-               SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing'
-               AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
-               AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved'))""",
+               SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing' AND {UNCLAIMED})""",
         [json.dumps(page_ids)],
     )
 

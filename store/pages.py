@@ -6,12 +6,16 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..common.addresses import site_of
-from ..common.records import OWNER, PUBLIC, NewPage, Predetermined
+from ..common.excerpt import excerpt
+from ..common.records import OWNER, PUBLIC, NewPage, PageKind, Predetermined
+from ..common.stories import same_story
 from . import features, interning, search
 from .database import Database
 from .features import compact_json
 
-EXCERPT_LENGTH = 280
+UNCLAIMED = """NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
+               AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id)"""
+"""The condition that a row of `pages` has no rating and no mark. The schema refuses to delete any other."""
 
 _EARLIEST = -(2**35)  # The year 881. Python has no date before the year 1.
 
@@ -19,6 +23,24 @@ _EARLIEST = -(2**35)  # The year 881. Python has no date before the year 1.
 class Stored(NamedTuple):
     id: int
     status: Literal["added", "changed", "same"]
+
+
+class StoredPage(NamedTuple):
+    """What is needed to tell whether a page is the same as another."""
+
+    id: int
+    url: str
+    title: str
+    text: str
+    kind: PageKind
+    published: int | None
+    holder: int
+    owner_only: bool
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether it is a saved address whose own text has not been read."""
+        return self.kind == "bookmark" or (self.kind == "title" and (self.holder != PUBLIC or not self.text))
 
 
 def digest_of(title: str, text: str) -> int:
@@ -71,7 +93,7 @@ def _described(page: NewPage, now: int) -> dict[str, object]:
         "image": image,
         "comments_url": comments_url,
         "enclosure": compact_json(enclosure) if enclosure else None,
-        "excerpt": _excerpt(page.title, page.text),
+        "excerpt": excerpt(page.title, page.text),
         "kind": page.kind,
         "digest": digest_of(page.title, page.text),
         "source_id": page.source_id,
@@ -145,17 +167,10 @@ def _put_content(db: Database, pages: list[tuple[int, NewPage, str]]) -> None:
     search.add(db, [(page_id, page.title, page.text) for page_id, page, _ in pages])
 
 
-def _excerpt(title: str, text: str) -> str:
-    """The opening words, from the first paragraph that reads as prose if one comes early."""
-    if not text:
-        return ""
-    paragraphs = text[: 6 * EXCERPT_LENGTH].removeprefix(f"{title}\n").split("\n\n")
-    first = next((number for number, paragraph in enumerate(paragraphs) if len(paragraph) >= 80), 0)
-    opening = " ".join(" ".join(paragraphs[first:])[: 2 * EXCERPT_LENGTH].split())
-    if len(opening) <= EXCERPT_LENGTH:
-        return opening
-    cut = opening.rfind(" ", EXCERPT_LENGTH // 2, EXCERPT_LENGTH)
-    return opening[: cut if cut > 0 else EXCERPT_LENGTH].rstrip(",;:.") + "…"
+def get(db: Database, page_id: int | None) -> StoredPage | None:
+    sql = f"SELECT {', '.join(StoredPage._fields)} FROM pages JOIN texts ON page_id = id WHERE id = ?"
+    row = page_id and db.row(sql, [page_id])
+    return StoredPage._make(row) if row else None
 
 
 def id_of(db: Database, key: str, account: int = PUBLIC) -> int | None:
@@ -163,15 +178,31 @@ def id_of(db: Database, key: str, account: int = PUBLIC) -> int | None:
     return db.value("SELECT page_id FROM addresses WHERE key = ? AND holder IN (0, ?) ORDER BY holder", [key, account])
 
 
-def alias(db: Database, page_id: int, key: str) -> None:
-    """Make `key` one more way to find a page. A page that had that key is merged into this one."""
+def alias(db: Database, page_id: int, key: str) -> bool:
+    """Make `key` one more way to find a page, and merge into it any page that had that key.
+
+    Nothing changes, and the answer is False, if the key belongs to a page that `may_merge` keeps apart.
+    """
     holder = db.value("SELECT holder FROM pages WHERE id = ?", [page_id])
-    for other in db.column(
-        "SELECT page_id FROM addresses WHERE key = ? AND holder >= 0 AND ? IN (0, holder) AND page_id != ?",
+    others = db.rows(
+        "SELECT page_id, holder FROM addresses WHERE key = ? AND holder >= 0 AND ? IN (0, holder) AND page_id != ?",
         [key, holder, page_id],
-    ):
+    )
+    mergeable = {other for other, _ in others if may_merge(db, other, into=page_id)}
+    if any(its_holder == holder and other not in mergeable for other, its_holder in others):
+        return False
+    for other in mergeable:
         merge(db, other, into=page_id)
     db.execute("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", [key, holder, page_id])
+    return True
+
+
+def may_merge(db: Database, page_id: int, *, into: int) -> bool:
+    """Whether a page's ratings would stay with their story, and stay visible to those who gave them."""
+    old, new = get(db, page_id), get(db, into)
+    if not old or not new or (new.owner_only and not old.owner_only and old.holder != OWNER):
+        return False
+    return old.is_stub or same_story(old, new)
 
 
 def move(db: Database, page_id: int, url: str) -> None:
@@ -182,7 +213,7 @@ def move(db: Database, page_id: int, url: str) -> None:
 
 
 def merge(db: Database, page_id: int, *, into: int) -> None:
-    """Replace a page by another, which takes its keys, ratings and marks.
+    """Replace a page by another, which takes its keys and all that any profile has recorded about it.
 
     Where a profile rated both, a rating by hand beats an imported one, a star beats a saving, and then the later wins.
     """
@@ -193,10 +224,10 @@ def merge(db: Database, page_id: int, *, into: int) -> None:
                WHERE better.page_id IN (:old, :new) AND better.profile_id = ratings.profile_id
                AND (-better.imported, better.imported * better.stars, better.id)
                    > (-ratings.imported, ratings.imported * ratings.stars, ratings.id))""",
-        "UPDATE ratings SET page_id = :new WHERE page_id = :old",
-        "UPDATE OR REPLACE marks SET page_id = :new WHERE page_id = :old",
-        "UPDATE OR IGNORE reads SET page_id = :new WHERE page_id = :old",
+        *(f"UPDATE OR IGNORE {table} SET page_id = :new WHERE page_id = :old" for table in _profile_tables(db)),
+        "DELETE FROM marks WHERE page_id = :old",  # Those that are left are on both pages.
         "UPDATE addresses SET page_id = :new WHERE page_id = :old",
+        "UPDATE visits SET page_id = :new, standing = 'copy' WHERE page_id = :old",
         f"""UPDATE pages SET predetermined = {Predetermined.NAMED}
             WHERE id = :new AND (SELECT predetermined FROM pages WHERE id = :old) = {Predetermined.NAMED}""",
     ):
@@ -204,16 +235,21 @@ def merge(db: Database, page_id: int, *, into: int) -> None:
     remove(db, [page_id])
 
 
-def remove(db: Database, page_ids: Iterable[int]) -> int:
-    """Remove those of the pages that no one has rated or saved, and say how many that was."""
-    removable = db.column(
-        """SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?))
-           AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
-           AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
-        [json.dumps(list(page_ids))],
+def _profile_tables(db: Database) -> list[str]:
+    """The tables whose rows refer to both a profile and a page, such as ratings, marks and read state."""
+    return db.column(
+        """SELECT name FROM sqlite_master, pragma_foreign_key_list(name) AS refers
+           WHERE type = 'table' AND (refers."table", refers."from") IN (
+               VALUES ('pages', 'page_id'), ('profiles', 'profile_id'))
+           GROUP BY name HAVING count(*) = 2"""
     )
+
+
+def remove(db: Database, page_ids: Iterable[int]) -> int:
+    """Remove those of the pages that no one has rated, saved or hidden, and say how many that was."""
+    sql = f"SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND {UNCLAIMED}"
+    removable = db.column(sql, [json.dumps(list(page_ids))])
     for page_id in removable:
         search.remove(db, page_id)
-        db.execute("DELETE FROM marks WHERE page_id = ?", [page_id])
         db.execute("DELETE FROM pages WHERE id = ?", [page_id])
     return len(removable)

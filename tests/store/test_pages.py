@@ -73,27 +73,41 @@ def test_a_public_page_absorbs_a_bookmark_and_its_rating(library):
     assert library.profile().marked("saved") == [public]
 
 
-def test_merging_keeps_the_later_rating(stocked):
-    old, new = (stocked.pages.get(url_of("code", number)) for number in (0, 1))
-    stocked.profile().rate(new.id, 2)
-    stocked.profile().rate(old.id, 5)
+def test_merging_keeps_the_later_rating_and_every_mark(stocked):
+    store_pages(stocked, [sample_page("code", 0, url="https://moved.example/a")])
+    old, new = stocked.pages.get(url_of("code", 0)), stocked.pages.get("https://moved.example/a")
+    profile = stocked.profile()
+    profile.rate(new.id, 2)
+    profile.rate(old.id, 5)
+    for page, mark in ((old, "saved"), (new, "saved"), (old, "hidden"), (old, "read")):
+        profile.mark(page.id, mark)
     db = stocked._context.db
     with db.write():
-        pages.alias(db, new.id, key_of(old.url))
+        assert pages.alias(db, new.id, key_of(old.url))
     assert stocked.pages.get(old.url).id == new.id
-    assert [(rating.page.id, rating.stars) for rating in stocked.profile().ratings()] == [(new.id, 5)]
+    assert [(rating.page.id, rating.stars) for rating in profile.ratings()] == [(new.id, 5)]
+    assert profile.marked("saved") == profile.marked("hidden") == [new]
+    assert db.column("SELECT page_id FROM reads") == [new.id]
 
 
-def test_rated_and_saved_pages_are_never_removed(stocked):
+def test_an_address_of_another_story_is_refused_as_an_alias(stocked):
+    one, other = (stocked.pages.get(url_of("code", number)) for number in (0, 1))
+    db = stocked._context.db
+    with db.write():
+        assert not pages.alias(db, one.id, key_of(other.url))
+    assert stocked.pages.get(other.url) == other
+
+
+def test_rated_saved_and_hidden_pages_are_never_removed(stocked):
     rated, saved, hidden = (stocked.pages.get(url_of("code", number)) for number in range(3))
     stocked.profile().rate(rated.id, 1)
     stocked.profile().mark(saved.id, "saved")
     stocked.profile().mark(hidden.id, "hidden")
     db = stocked._context.db
     with db.write():
-        assert pages.remove(db, range(1, 61)) == 58
-    assert list(stocked.pages.table()) == [rated, saved]
-    assert {page.id for page in stocked.pages.search("the", limit=100)} == {rated.id, saved.id}
+        assert pages.remove(db, range(1, 61)) == 57
+    assert list(stocked.pages.table()) == [rated, saved, hidden]
+    assert {page.id for page in stocked.pages.search("the", limit=100)} == {rated.id, saved.id, hidden.id}
 
 
 def test_the_two_tables_can_be_queried_by_name_and_share_no_page(stocked):

@@ -64,6 +64,7 @@ def test_a_page_behind_a_token_is_rated_by_its_shown_address_and_exported_withou
     member = library.as_account(library.accounts.add("guest", "another password").id)
     site.routes = {"/a?token=s3cret": article("stars", 1)}
     [shown] = follow("/a?token=s3cret", depth=0).values()
+    library.sources.share(1)
     member.profile().rate(shown.url, 5)
     member.exports.everything(out := io.BytesIO())
     assert b'"rating":5' in out.getvalue() and b"s3cret" not in out.getvalue()
