@@ -197,7 +197,8 @@ def retire(db: Database, page_ids: Sequence[int]) -> None:
     db.execute(
         f"""UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = {_PRUNED}, problem = NULL, entry = NULL
            WHERE role IN ('entry', 'page') AND page_id IN (
-               SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing' AND {UNCLAIMED})""",
+               SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing'
+               AND {UNCLAIMED})""",
         [json.dumps(page_ids)],
     )
 

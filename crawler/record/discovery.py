@@ -14,7 +14,7 @@ from ...store.crawl_records import FrontierRow, NewUrl, Role, SourceRow
 from ...store.database import Database
 from .. import options
 from ..fetch.robots import Rules
-from ..options import TRAP_PENALTY, RANKS
+from ..options import RANKS, TRAP_PENALTY
 from ..parse.entries import FeedEntry, UrlList
 from ..urls import safety, scope
 from ..urls.parsed import Address, parse, parsed

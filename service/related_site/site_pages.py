@@ -125,9 +125,9 @@ def _fetched(address: str, private_host: str | None) -> UrlList:
 
 def _catalogue(name: str, job: Job, outcome: FetchOutcome, body: Body | None) -> UrlList:
     [outcome] = analyse([(job, outcome, body)])
-    if not outcome.catalogue:
+    if not outcome.url_list:
         raise BadInput(f"Cannot read {name}. {outcome.problem.reason if outcome.problem else 'It is not a sitemap'}")
-    return outcome.catalogue
+    return outcome.url_list
 
 
 def _check_count(count: int) -> None:
