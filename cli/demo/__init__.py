@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .lists import show
-from .output import json_option, say
+from ..lists import show
+from ..output import json_option, say
 
 if TYPE_CHECKING:
-    from ..service import Library
+    from ...service import Library
 
-_LIKED = ("library/threading", "library/queue", "library/asyncio.locks")
+_LIKED = ("/library/threading", "/library/queue", "/library/asyncio.locks")
 
 
 @click.command()
@@ -25,16 +25,17 @@ _LIKED = ("library/threading", "library/queue", "library/asyncio.locks")
 @json_option
 def demo(print_only: bool, port: int, no_browser: bool, as_json: bool) -> None:
     """Try Likelier on Python's own documentation, with no network."""
-    from ..service import Library
-    from .demo_site import serving
+    from ...service import Library
+    from .site import FEEDS, serving
 
-    say("Crawling a loopback site made from the text that ships with Python...", err=True)
+    say("Following loopback feeds made from the text that ships with Python...", err=True)
     with (
         tempfile.TemporaryDirectory(prefix="likelier-demo-") as folder,
         serving() as site,
         Library(Path(folder, "demo.db")) as library,
     ):
-        library.sources.add([site], delay=0, allow_private=True)
+        for feed in FEEDS:
+            library.sources.add(site + feed.path, folder=feed.folder, delay=0, allow_private=True)
         library.sources.crawl()
         say(f"Read {library.pages.count()} pages.", err=True)
         if print_only or as_json:
@@ -49,7 +50,7 @@ def demo(print_only: bool, port: int, no_browser: bool, as_json: bool) -> None:
 def _serve(library: Library, port: int, no_browser: bool) -> None:
     import webbrowser
 
-    from ..web.server import serve
+    from ...web.server import serve
 
     def on_ready(url: str) -> None:
         say(f"Rate three pages at {url}", "Ctrl-C stops the demo and deletes its library.")
