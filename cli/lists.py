@@ -68,9 +68,11 @@ def show(result: Result, as_json: bool) -> None:
     for place, item in enumerate(result.items, 1):
         page = item.page
         facts = [page.site, page.published and str(page.published.date()), f"{page.minutes} min"]
-        facts += [f"score {item.score:.3f}"] * result.ready
+        if result.ready:
+            facts.append(f"score {item.score:.3f}")
         details = [page.url, ", ".join(filter(None, facts)), item.because.sentence()]
-        details += [f"Misses: {'; '.join(item.unmet)}"] * bool(item.unmet)
+        if item.unmet:
+            details.append(f"Misses: {'; '.join(item.unmet)}")
         say(f"{place:>3}. {page.title or '(no title)'}", *(f"     {line}" for line in details if line))
     if result.muted:
         say(f"Mutes hid {result.muted:,} of the library's pages.")

@@ -16,3 +16,7 @@ def check_stars(stars: object) -> int:
 
 def likes_in(count_by_stars: Mapping[int, int]) -> int:
     return sum(count for stars, count in count_by_stars.items() if stars >= LIKE)
+
+
+def likes_needed(count_by_stars: Mapping[int, int]) -> int:
+    return max(0, LIKES_NEEDED - likes_in(count_by_stars))

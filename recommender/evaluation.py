@@ -39,7 +39,7 @@ def trial(snapshot: Snapshot, ratings: Ratings, others: np.ndarray, scorer: str,
     over_unrated, over_dislikes, in_top = [], [], []
     for fold in range(FOLDS):
         held = folds == fold
-        scores = pages.products(*SCORERS[scorer](snapshot, ratings[~held], latest_three).query) * space.emphasis[rows]
+        scores = pages.products(*SCORERS[scorer](snapshot, ratings[~held], latest_three).query) * space.prior[rows]
         of_rated, of_others = np.split(scores, [len(ratings)])
         likes, dislikes = of_rated[held & (ratings.stars >= LIKE)], of_rated[held & (ratings.stars <= DISLIKE)]
         over_unrated.append(_part_below(likes, of_others))

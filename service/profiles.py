@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..common.dates import moment
 from ..common.errors import BadInput, NotFound
 from ..common.records import Page, Settings, UserState
-from ..profile.ratings import LIKES_NEEDED, check_stars, likes_in
+from ..profile.ratings import check_stars, likes_in, likes_needed
 from ..profile.validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
 from ..store import page_queries, predetermined, profiles, ratings
 from ..store.database import Database
@@ -72,7 +72,7 @@ class Profile:
 
     def likes_needed(self) -> int:
         """How many more likes it takes to leave the profiling stage."""
-        return max(0, LIKES_NEEDED - self.likes())
+        return likes_needed(self.count_by_stars())
 
     def mark(self, page: PageRef, mark: Mark, on: bool = True) -> None:
         """Mark a page as `saved`, `hidden` or `read`, or undo that. A hidden page leaves the profile's lists."""
@@ -148,14 +148,14 @@ class Profile:
         from . import lists
 
         if cursor:
-            return lists.continued(self._context, self, cursor, limit)
-        return lists.for_profile(self._context, self, limit, scorer, order, variety, saved_preference)
+            return lists.continued(self._context, self.id, cursor, limit)
+        return lists.for_profile(self._context, self.id, limit, scorer, order, variety, saved_preference)
 
     def related(self, page: PageRef, *, limit: int = 20, order: str | None = None) -> Result:
         """As `Library.related`, without what the profile has hidden or muted. `recommend` continues its cursor."""
         from . import lists
 
-        return lists.related(self._context, page, limit, order, None, self)
+        return lists.related(self._context, page, limit, order, None, self.id)
 
     def taste(self) -> Taste:
         """The profile's interests, and its strongest liked and disliked words."""

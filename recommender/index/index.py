@@ -99,7 +99,8 @@ class Index:
             self._files = {name: rows for name, rows in files.items() if rows is not None}
             if previous is not None:
                 tail = previous.blocks[-1].after(sealed) + tail
-                self._recent.extend([previous] * (len(previous) < _TOO_LARGE_TO_KEEP))
+                if len(previous) < _TOO_LARGE_TO_KEEP:
+                    self._recent.append(previous)
             snapshot = Snapshot(head, [*self._files.values(), tail], current_seqs, previous)
             if previous is not None and threading.current_thread() is self._watcher:
                 snapshot.derive_as(previous)

@@ -35,27 +35,29 @@ class Snapshot:
         self._row_by_id[self.ids] = np.arange(len(self.ids), dtype=np.int32)
         self.recommendable = self.scan(lambda block: (block.article > 0) & (block.holder == PUBLIC))
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
-        self._count(previous, current_seqs)
+        self._update_counts(previous, current_seqs)
 
-    def _count(self, previous: "Snapshot | None", current_seqs: np.ndarray) -> None:
-        """Bring the statistics of the recommendable pages forward. Whole numbers, so history leaves no trace."""
+    def _update_counts(self, previous: "Snapshot | None", current_seqs: np.ndarray) -> None:
+        """Update the statistics of the recommendable pages. They are integer sums, so an update equals a rebuild."""
         self.size = int(self.recommendable.sum())
-        self.page_counts = np.zeros(COLUMNS, np.int32) if previous is None else previous.page_counts.copy()
+        self.document_frequency = (
+            np.zeros(COLUMNS, np.int32) if previous is None else previous.document_frequency.copy()
+        )
         self.embedding_sum = np.zeros(WIDTH, np.int64) if previous is None else previous.embedding_sum.copy()
         self.embedded = 0 if previous is None else previous.embedded
         seen = 0 if previous is None else previous.head
-        self._tally(self, self.recommendable & self.scan(lambda block: block.seq > seen), 1)
+        self._add_counts(self, self.recommendable & self.scan(lambda block: block.seq > seen), 1)
         if previous is not None:
             gone = ~np.isin(previous.scan(lambda block: block.seq), current_seqs)
-            self._tally(previous, previous.recommendable & gone, -1)
+            self._add_counts(previous, previous.recommendable & gone, -1)
 
-    def _tally(self, source: "Snapshot", which: np.ndarray, sign: int) -> None:
+    def _add_counts(self, source: "Snapshot", which: np.ndarray, sign: int) -> None:
         chosen = np.zeros(source._starts[-1], bool)
         chosen[source._places[which]] = True
         for block, mask in zip(source.blocks, np.split(chosen, source._starts[1:-1]), strict=True):
             if mask.any():
                 embedding = block.embedding if mask.all() else block.embedding[mask]
-                np.add.at(self.page_counts, block.columns[(block.weights > 0) & mask[:, None]], np.int32(sign))
+                np.add.at(self.document_frequency, block.columns[(block.weights > 0) & mask[:, None]], np.int32(sign))
                 self.embedding_sum += sign * embedding.sum(axis=0, dtype=np.int32)
                 self.embedded += sign * int(embedding.view(np.int64).any(axis=1).sum())
 

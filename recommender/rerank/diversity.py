@@ -10,12 +10,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ...common.dates import DAY
 from ..index.snapshot import Snapshot
-from ..preferences.page_table import DAY
 from ..scoring.scorers import Scoring
 from ..topk import best
 from .interests import interests_of
-from .near_duplicates import Stories
+from .near_duplicates import NearDuplicateFilter
 
 BLOCK = 20
 VARIED_PLACES = 200
@@ -29,10 +29,10 @@ IGNORED_FADE = 0.6
 
 # What is left of a page's merit, by how many pages of its site the block already has. Never nothing: a list is
 # better crowded than filled with pages of no interest.
-_CROWDING = (1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK)
+_SITE_DECAY = (1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK)
 _FRESHNESS_BY_AGE = (1 + FRESH_BONUS * 0.5 ** (np.arange(200) / FRESH_HALF_LIFE_DAYS)).astype(np.float32)
 _POOL = 60
-_LEADS = 20
+_SHORTLIST = 20
 _WHOLE_POOL = 300
 _EARLY_SLACK = 0.7
 _OVERALL = 0.5
@@ -40,11 +40,11 @@ _OVERALL = 0.5
 _WORTH_A_PLACE = 0.15
 """An interest gives up its place when its best page fits it less than this part of the best fit in the pool."""
 
-Place = tuple[int, int]
+RankedRow = tuple[int, int]
 """A row and its layer."""
 
 
-def lean(snapshot: Snapshot, now: int, ignored: np.ndarray) -> np.ndarray:
+def boost(snapshot: Snapshot, now: int, ignored: np.ndarray) -> np.ndarray:
     """A factor for each page's score: above 1 while it is fresh, and lower for each time that it is in `ignored`."""
     factors = _FRESHNESS_BY_AGE.take(now // DAY - snapshot.derived(_days), mode="clip")
     np.multiply.at(factors, ignored[ignored >= 0], np.float32(IGNORED_FADE))
@@ -61,23 +61,25 @@ def _scaled(values: np.ndarray, factors: np.ndarray) -> np.ndarray:
     return values + np.abs(values) * (factors - 1)
 
 
-class Variety:
-    """Making one needs no scores, so it can be done while they are worked out."""
+class Diversifier:
+    """Fills an order's places greedily, by adjusted score (score times boost), interests' shares and sites."""
 
-    def __init__(self, scoring: Scoring, candidates: np.ndarray, stories: Stories, lean: np.ndarray) -> None:
+    def __init__(
+        self, scoring: Scoring, candidates: np.ndarray, duplicates: NearDuplicateFilter, boost: np.ndarray
+    ) -> None:
         self._scoring = scoring
-        self._stories = stories
+        self._duplicates = duplicates
         self._left = candidates.copy()
-        self._lean = lean
+        self._boost = boost
         self._sites = scoring.space.snapshot.column("site")
         self._interests = interests_of(scoring)
-        self._leads = self._interests.leads()
+        self._shortlists = self._interests.shortlists()
 
     @cached_property
-    def _merit(self) -> np.ndarray:
-        return _scaled(self._scoring.scores, self._lean)
+    def _adjusted(self) -> np.ndarray:
+        return _scaled(self._scoring.scores, self._boost)
 
-    def arrange(self, places: Iterable[Place], peers_of: Callable[[int], np.ndarray]) -> Iterator[Place]:
+    def arrange(self, places: Iterable[RankedRow], peers_of: Callable[[int], np.ndarray]) -> Iterator[RankedRow]:
         block, filled = _Block(self._interests.shares), 0
         for row, layer in places:
             chosen = self._fill(block, row, peers_of, varied=filled < VARIED_PLACES)
@@ -102,7 +104,7 @@ class Variety:
             place, interest = block.choose(pool) if varied else (int(pool.open.argmax()), 0)
             chosen = int(pool.rows[place])
             pool.open[place] = self._left[chosen] = False
-            if self._stories.admit(chosen):
+            if self._duplicates.admit(chosen):
                 block.count(int(pool.sites[place]), interest)
                 return chosen
 
@@ -113,28 +115,28 @@ class Variety:
         if count <= _WHOLE_POOL:
             rows = np.flatnonzero(among)
         else:
-            merit = np.where(among, self._merit, -np.inf)
-            found = [best(merit, _POOL if varied else _WHOLE_POOL)]
+            adjusted = np.where(among, self._adjusted, -np.inf)
+            found = [best(adjusted, _POOL if varied else _WHOLE_POOL)]
             if varied:
-                found += self._from_other_sites(merit, self._sites, found[0])
-                found += [led[best(np.where(among[led], rough, -1), _LEADS)] for led, rough in self._leads]
+                found += self._from_other_sites(adjusted, self._sites, found[0])
+                found += [led[best(np.where(among[led], rough, -1), _SHORTLIST)] for led, rough in self._shortlists]
             rows = np.unique(np.concatenate(found))
             rows = rows[among[rows]]
-        rows = rows[np.argsort(-self._merit[rows], kind="stable")]
+        rows = rows[np.argsort(-self._adjusted[rows], kind="stable")]
         shared = varied and len(self._interests) > 1 and len(rows) > 1
-        fit = _scaled(self._interests.fit(rows), self._lean[rows, None]) if shared else None
-        return _Pool(peers, rows, self._merit[rows], self._sites[rows], fit)
+        fit = _scaled(self._interests.fit(rows), self._boost[rows, None]) if shared else None
+        return _Pool(peers, rows, self._adjusted[rows], self._sites[rows], fit)
 
     @staticmethod
-    def _from_other_sites(merit: np.ndarray, sites: np.ndarray, found: np.ndarray) -> list[np.ndarray]:
+    def _from_other_sites(adjusted: np.ndarray, sites: np.ndarray, found: np.ndarray) -> list[np.ndarray]:
         more = []
         for _ in range(4):
             [(site, count)] = Counter(sites[found].tolist()).most_common(1)
             if count < len(found) / 4:
                 break
-            merit = np.where(sites == site, -np.inf, merit)
-            found = best(merit, _POOL // 2)
-            if merit[found[0]] == -np.inf:
+            adjusted = np.where(sites == site, -np.inf, adjusted)
+            found = best(adjusted, _POOL // 2)
+            if adjusted[found[0]] == -np.inf:
                 break
             more.append(found)
         return more
@@ -142,9 +144,9 @@ class Variety:
 
 class _Pool:
     def __init__(
-        self, peers: np.ndarray, rows: np.ndarray, merit: np.ndarray, sites: np.ndarray, fit: np.ndarray | None
+        self, peers: np.ndarray, rows: np.ndarray, adjusted: np.ndarray, sites: np.ndarray, fit: np.ndarray | None
     ) -> None:
-        self.peers, self.rows, self.merit, self.sites, self.fit = peers, rows, merit, sites, fit
+        self.peers, self.rows, self.adjusted, self.sites, self.fit = peers, rows, adjusted, sites, fit
         self.open = np.ones(len(rows), bool)
 
 
@@ -163,21 +165,21 @@ class _Block:
 
     def choose(self, pool: _Pool) -> tuple[int, int]:
         """The best of the pool, or the best for an interest that has fallen behind its share; and whose it is."""
-        crowding = np.ones(len(pool.rows), np.float32)
+        site_decay = np.ones(len(pool.rows), np.float32)
         for site, count in self._sites.items():
-            if _CROWDING[count] < 1:
-                crowding[pool.sites == site] = _CROWDING[count]
+            if _SITE_DECAY[count] < 1:
+                site_decay[pool.sites == site] = _SITE_DECAY[count]
 
         def best_by(values: np.ndarray) -> int:
-            return int(np.where(pool.open, _scaled(values, crowding), -np.inf).argmax())
+            return int(np.where(pool.open, _scaled(values, site_decay), -np.inf).argmax())
 
         if pool.fit is None:
-            return best_by(pool.merit), 0
+            return best_by(pool.adjusted), 0
         for interest in self._behind():
-            place = best_by(pool.fit[:, interest] + _OVERALL * pool.merit)
+            place = best_by(pool.fit[:, interest] + _OVERALL * pool.adjusted)
             if pool.fit[place, interest] >= _WORTH_A_PLACE * pool.fit.max():
                 return place, interest
-        place = best_by(pool.merit)
+        place = best_by(pool.adjusted)
         return place, int(pool.fit[place].argmax())
 
     def _behind(self) -> list[int]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from ..index.block import sparse
 from ..index.snapshot import Snapshot
@@ -41,9 +42,9 @@ class Interests:
 
     def fit(self, rows: np.ndarray) -> np.ndarray:
         """How well each of the rows would score for each interest alone."""
-        return similarities(self.space.vectors(rows), self.vectors, self.mixtures) * self.space.emphasis[rows, None]
+        return similarities(self.space.vectors(rows), self.vectors, self.mixtures) * self.space.prior[rows, None]
 
-    def leads(self) -> list[tuple[np.ndarray, np.ndarray]]:
+    def shortlists(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each interest, pages that the mean may have buried: rows, and a rough score by keywords for each.
 
         One scan serves all interests. A keyword belongs to the interest that has most of it, and a page to the owner
@@ -70,13 +71,13 @@ def interests_of(scoring: Scoring) -> Interests:
     vectors = space.vectors(rows)
 
     groups = _grouped(vectors[: len(likes)], space.snapshot.derived(_usual_similarity) + _TOGETHER)
-    pull = groups * (scoring.weights[likes] * stands_for)[:, None]
-    largest_first = np.argsort(-pull.sum(axis=0), kind="stable")
-    pull, sizes = pull[:, largest_first], stands_for @ groups[:, largest_first]
-    push = scoring.weights[dislikes]
-    push = push * (scoring.weights.clip(max=0).sum() / (push.sum() or 1))
-    mixtures = np.vstack([pull / pull.sum(axis=0), np.repeat(push[:, None], pull.shape[1], axis=1)])
-    return Interests(space, rows, vectors, mixtures, pull.sum(axis=0) / (pull.sum() or 1), sizes)
+    positive = groups * (scoring.weights[likes] * stands_for)[:, None]
+    largest_first = np.argsort(-positive.sum(axis=0), kind="stable")
+    positive, sizes = positive[:, largest_first], stands_for @ groups[:, largest_first]
+    negative = scoring.weights[dislikes]
+    negative = negative * (scoring.weights.clip(max=0).sum() / (negative.sum() or 1))
+    mixtures = np.vstack([positive / positive.sum(axis=0), np.repeat(negative[:, None], positive.shape[1], axis=1)])
+    return Interests(space, rows, vectors, mixtures, positive.sum(axis=0) / (positive.sum() or 1), sizes)
 
 
 def _sample(likes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -96,17 +97,12 @@ def _usual_similarity(snapshot: Snapshot) -> float:
 
 def _grouped(likes: Vectors, together: float) -> np.ndarray:
     """Average-linkage clusters, as a 0-or-1 column each. Unrelated ones merge only while there are too many."""
-    count = len(likes)
-    linkage = similarities(likes, likes)
-    np.fill_diagonal(linkage, -np.inf)
-    sizes, labels = [1] * count, np.arange(count)
-    for remaining in range(count, 1, -1):
-        kept, gone = divmod(int(linkage.argmax()), count)
-        if linkage[kept, gone] < together and remaining <= MOST_INTERESTS:
-            break
-        size = sizes[kept] + sizes[gone]
-        linkage[kept] = linkage[:, kept] = (sizes[kept] * linkage[kept] + sizes[gone] * linkage[gone]) / size
-        linkage[gone] = linkage[:, gone] = -np.inf
-        sizes[kept] = size
-        labels[labels == gone] = kept
-    return labels[:, None] == np.unique(labels)
+    if len(likes) < 2:
+        return np.ones((len(likes), len(likes)), bool)
+    pairs = similarities(likes, likes)[np.triu_indices(len(likes), 1)].astype(np.float64)
+    tree = linkage(pairs.max() - pairs, "average")
+    labels = fcluster(tree, pairs.max() - together, "distance")
+    if labels.max() > MOST_INTERESTS:
+        labels = fcluster(tree, MOST_INTERESTS, "maxclust")
+    _, firsts = np.unique(labels, return_index=True)
+    return labels[:, None] == labels[np.sort(firsts)]

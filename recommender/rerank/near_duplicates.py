@@ -9,7 +9,7 @@ SAME_STORY = 0.6
 """The estimated share of word shingles from which two pages are one story."""
 
 
-class Stories:
+class NearDuplicateFilter:
     """The stories that a reader has had, starting with those of some rows."""
 
     def __init__(self, snapshot: Snapshot, known: np.ndarray) -> None:

@@ -1,6 +1,6 @@
-"""How crowded each page's surroundings are: its mean squared cosine to the library's pages, where 1 is usual.
+"""Each page's hubness: its mean squared cosine to the library's pages, where 1 is usual.
 
-A page in a crowd is somewhat like everything, and so turns up in every list. The measure comes from the principal axes
+A hub is somewhat like everything, and so turns up in every list. The measure comes from the principal axes
 of a sample. The sample is a function of the library's content that seldom changes, so each block keeps its figures.
 """
 
@@ -18,7 +18,7 @@ _SAMPLE = 2048
 _AXES = 32
 
 
-def crowds(snapshot: Snapshot) -> np.ndarray:
+def hubness(snapshot: Snapshot) -> np.ndarray:
     rows = np.flatnonzero(snapshot.recommendable)
     if len(rows) > _SAMPLE:  # The latest pages are left out until they are an eighth of the library.
         coarseness = len(rows).bit_length() - 4
@@ -27,7 +27,7 @@ def crowds(snapshot: Snapshot) -> np.ndarray:
     sample = sample[sample.any(axis=1)]
     if len(sample) < _FEWEST:
         return np.ones(len(snapshot), np.float32)
-    return snapshot.scan(_axes_of(sample.tobytes()).crowds)
+    return snapshot.scan(_axes_of(sample.tobytes()).hubness)
 
 
 class _Axes:
@@ -41,7 +41,7 @@ class _Axes:
         self._axes = np.column_stack([np.rint(axes * (500 / (np.abs(axes).max() or 1))), self._mean]).astype(np.float32)
         self._usual = float(np.square(centred @ self._axes[:, :-1]).sum(axis=1).mean())
 
-    def crowds(self, block: Block) -> np.ndarray:
+    def hubness(self, block: Block) -> np.ndarray:
         kept = block.kept.get("crowds")
         if kept is None or kept[0] is not self:
             kept = block.kept["crowds"] = self, self._measure(block)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..index.block import sparse
 from ..index.snapshot import Snapshot
-from ..rerank.near_duplicates import Stories
+from ..rerank.near_duplicates import NearDuplicateFilter
 from ..topk import best
 from .spaces import TermSpace
 
@@ -24,16 +24,16 @@ def among(snapshot: Snapshot, rows: np.ndarray) -> Iterator[Iterator[tuple[int, 
     for start in range(0, len(rows), step):
         block = slice(start, start + step)
         scores = (terms[block] @ by_term).toarray() + pages.dense[block] @ pages.dense.T
-        scores *= space.emphasis[rows]
+        scores *= space.prior[rows]
         for row, row_scores in zip(rows[block], scores, strict=True):
             yield _ranked(snapshot, row, rows, row_scores)
 
 
 def _ranked(snapshot: Snapshot, row: int, rows: np.ndarray, scores: np.ndarray) -> Iterator[tuple[int, float]]:
-    stories, done = Stories(snapshot, np.array([row])), 0
+    duplicates, done = NearDuplicateFilter(snapshot, np.array([row])), 0
     while done < len(rows):
         places = best(scores, 4 * done + 32)
         for other, score in zip(rows[places[done:]].tolist(), scores[places[done:]].tolist(), strict=True):
-            if other != row and stories.admit(other):
+            if other != row and duplicates.admit(other):
                 yield other, score
         done = len(places)

@@ -27,19 +27,19 @@ class Reason(NamedTuple):
     words: list[str]
 
 
-class Wording(NamedTuple):
+class PageTerms(NamedTuple):
     """What each place of a page's sparse vector stands for: an exact key, and words for people, a line each."""
 
     keys: Sequence[object]
     lines: str
 
 
-def wordings(db: Database, space: Space, ids: Iterable[int]) -> dict[int, Wording]:
+def page_terms(db: Database, space: Space, ids: Iterable[int]) -> dict[int, PageTerms]:
     if isinstance(space, KeywordSpace):
         pages = page_queries.by_id(db, ids).values()
-        return {page.id: Wording(list(page.keywords), "\n".join(page.words)) for page in pages}
+        return {page.id: PageTerms(list(page.keywords), "\n".join(page.words)) for page in pages}
     return {
-        page: Wording(struct.unpack(f"<{len(terms) // 4}I", terms), lines)
+        page: PageTerms(struct.unpack(f"<{len(terms) // 4}I", terms), lines)
         for page, (terms, lines) in vectors.terms_of(db, ids).items()
     }
 
@@ -60,12 +60,12 @@ def _reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
         {page: part for page, part in zip(rated, parts, strict=True) if part >= max(_WORTH_NAMING * parts[0], 1e-9)}
         for rated, parts in zip(ids[scoring.rows[largest]].tolist(), parts_of.tolist(), strict=True)
     ]
-    wording = wordings(db, scoring.space, {*ids[rows].tolist(), *(page for some in named for page in some)})
+    terms = page_terms(db, scoring.space, {*ids[rows].tolist(), *(page for some in named for page in some)})
     by_term = pages.weights * scoring.query[0].take(pages.columns)
     strongest, raising = np.argsort(-by_term, axis=1).tolist(), (by_term > 0).sum(axis=1).tolist()
     return [
-        Reason(some, _shared_words(wording.get(page), terms[:count], [wording[one] for one in some if one in wording]))
-        for page, some, terms, count in zip(ids[rows].tolist(), named, strongest, raising, strict=True)
+        Reason(some, _shared_words(terms.get(page), places[:count], [terms[one] for one in some if one in terms]))
+        for page, some, places, count in zip(ids[rows].tolist(), named, strongest, raising, strict=True)
     ]
 
 
@@ -79,11 +79,11 @@ def _largest(values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return places, values[each[:, None], places]
 
 
-def _shared_words(own: Wording | None, places: list[int], rated: list[Wording]) -> list[str]:
+def _shared_words(own: PageTerms | None, places: list[int], rated: list[PageTerms]) -> list[str]:
     """Two different terms can share a column, so a word is named only if one of the named pages really has it."""
     if own is None:
         return []
-    theirs, words = set().union(*(wording.keys for wording in rated)), own.lines.split("\n")
+    theirs, words = set().union(*(terms.keys for terms in rated)), own.lines.split("\n")
     shared = (words[at] for at in places if at < len(own.keys) and own.keys[at] in theirs)
     return distinct(islice(shared, 3 * WORDS_NAMED), WORDS_NAMED)
 
@@ -95,9 +95,9 @@ def strongest_words(db: Database, scoring: Scoring, count: int, signs: Sequence[
     stressed = replace(pages, weights=pages.weights * np.square(pages.weights, dtype=np.float32))
     strengths, effects = stressed.summed(scoring.weights)[0], pages.summed(scoring.weights)[0]
     columns = np.flatnonzero(strengths * effects > 0)
-    # A word that hardly any other page has moves little. A compact column is numbered after a place that has it.
-    reach = snapshot.page_counts[scoring.vectors.columns.ravel()[columns - 1]].clip(1, 10)
-    strengths = strengths[columns] / np.sqrt(pages.worth[columns]) * np.log1p(reach)
+    # A word that hardly any other page has moves little. A compact id is 1 + the flat index of one occurrence.
+    reach = snapshot.document_frequency[scoring.vectors.columns.ravel()[columns - 1]].clip(1, 10)
+    strengths = strengths[columns] / np.sqrt(pages.column_weight_sq[columns]) * np.log1p(reach)
     tops = [[at for at in best(sign * strengths, 8 * count).tolist() if sign * strengths[at] > 0] for sign in signs]
     words = _words_for(db, scoring, columns[list(chain(*tops))])
     found = []
@@ -121,7 +121,7 @@ def _words_for(db: Database, scoring: Scoring, columns: np.ndarray) -> dict[int,
     source[pages.columns.take(cells)] = cells
     rated, places = np.divmod(source[columns], pages.columns.shape[1])
     ids = scoring.space.snapshot.ids[scoring.rows[rated]].tolist()
-    lines = {page: one.lines.split("\n") for page, one in wordings(db, scoring.space, set(ids)).items()}
+    lines = {page: one.lines.split("\n") for page, one in page_terms(db, scoring.space, set(ids)).items()}
     return {
         column: "".join(lines.get(page, [])[place : place + 1])
         for column, page, place in zip(columns.tolist(), ids, places.tolist(), strict=True)

@@ -18,7 +18,7 @@ _RATED_AT_ONCE = 1300
 # By stars, for ratings by hand and then for imported ones.
 _LIKE_WEIGHT = np.array([[0, 0, 0, 0, 0.5, 1], [0, 0, 0, 0, 0.25, 1]])
 _DISLIKE_WEIGHT = np.array([0, 1, 0.5, 0, 0, 0])
-_PUSH = 0.25
+_NEGATIVE_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Scoring:
         parts = self.space.snapshot.run(
             *(partial(similarities, rated[at : at + _RATED_AT_ONCE], pages) for at in starts)
         )
-        return np.concatenate(parts).T * self.weights * self.space.emphasis[rows, None]
+        return np.concatenate(parts).T * self.weights * self.space.prior[rows, None]
 
 
 def classic(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:
@@ -93,8 +93,8 @@ def classic(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) ->
 
 def blend(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:
     """The mean similarity to the likes, less a part of that to the dislikes, each weighted by its stars."""
-    pull, push = _LIKE_WEIGHT[ratings.imported, ratings.stars], _DISLIKE_WEIGHT[ratings.stars]
-    weights = pull / (pull.sum() or 1) - _PUSH * push / max(push.sum(), 1)
+    positive, negative = _LIKE_WEIGHT[ratings.imported, ratings.stars], _DISLIKE_WEIGHT[ratings.stars]
+    weights = positive / (positive.sum() or 1) - _NEGATIVE_WEIGHT * negative / max(negative.sum(), 1)
     used = weights != 0
     return Scoring(snapshot.derived(TermSpace), snapshot.rows_of(ratings.ids[used]), weights[used])
 

@@ -10,7 +10,7 @@ import simsimd
 from ...common.features import COLUMNS, SCALE
 from ..index.block import Block, sparse
 from ..index.snapshot import Snapshot
-from .hubness import crowds
+from .hubness import hubness
 from .vectors import Vectors
 
 EMBEDDING_SHARE = 0.25
@@ -23,7 +23,7 @@ PIVOT = 0.4
 SIZES = (500, 5000)
 RARITY = (0, 0.5)
 """The power of a term's rarity that is applied on top of its inverse document frequency."""
-CROWDING = (0, 0.8)
+HUBNESS = (0, 0.8)
 """The power by which a page in a crowd is marked down."""
 
 _MOST_WIDENED = 250_000
@@ -32,7 +32,7 @@ _MOST_WIDENED = 250_000
 
 class Space(Protocol):
     snapshot: Snapshot
-    emphasis: np.ndarray
+    prior: np.ndarray
     """A factor on each page's score that does not depend on the reader."""
 
     def vectors(self, rows: np.ndarray) -> Vectors: ...
@@ -47,16 +47,16 @@ class KeywordSpace:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._stem_worth = np.ones(max(block.stem_width for block in snapshot.blocks))
+        self._stem_weight_sq = np.ones(max(block.stem_width for block in snapshot.blocks))
         squares = snapshot.scan(lambda block: np.einsum("ij,ij->i", *[block.stem_counts] * 2, dtype=np.float64))
         self._scales = _inverse_root(squares)
         self.first_keywords = snapshot.scan(lambda block: block.stems[:, 0])
-        self.emphasis = np.broadcast_to(1.0, len(snapshot))
+        self.prior = np.broadcast_to(1.0, len(snapshot))
 
     def vectors(self, rows: np.ndarray) -> Vectors:
         stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
         no_dense_part = np.empty((len(rows), 0)), np.zeros(len(rows)), np.empty(0)
-        return Vectors(stems, counts, self._scales[rows], self._stem_worth, *no_dense_part)
+        return Vectors(stems, counts, self._scales[rows], self._stem_weight_sq, *no_dense_part)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
         return np.round(self._products(sparse_part) * self._scales, 12)  # So that scores which are equal on paper tie.
@@ -75,12 +75,12 @@ class TermSpace:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         size = np.log(max(snapshot.size, 1))
-        rarity, crowding = (float(np.interp(size, np.log(SIZES), ends)) for ends in (RARITY, CROWDING))
+        rarity, hubness_power = (float(np.interp(size, np.log(SIZES), ends)) for ends in (RARITY, HUBNESS))
 
         idf = (1 + np.log((1 + snapshot.size) / (1 + np.arange(snapshot.size + 1)))).astype(np.float32)
         self._idf_squared_by_count = np.square(idf)
-        self._term_worth = (np.square(idf) * (idf / idf[:2].min()) ** rarity).take(snapshot.page_counts)
-        idf_squared = self._idf_squared_by_count.take(snapshot.page_counts)
+        self._term_weight_sq = (np.square(idf) * (idf / idf[:2].min()) ** rarity).take(snapshot.document_frequency)
+        idf_squared = self._idf_squared_by_count.take(snapshot.document_frequency)
         squares = snapshot.scan(lambda block: sparse(block.columns, block.weight_squares, COLUMNS) @ idf_squared)
         self._pivot = PIVOT * float(np.median(squares[snapshot.recommendable])) if snapshot.size else 0.0
         self._term_scales = self._term_scale(squares)
@@ -89,7 +89,7 @@ class TermSpace:
         self._dense_scales = self._dense_scale(
             snapshot.scan(lambda block: block.embedding_squares), snapshot.scan(_products_with(self._mean))
         )
-        self.emphasis = ((2 + crowds(snapshot)) / 3) ** -crowding
+        self.prior = ((2 + hubness(snapshot)) / 3) ** -hubness_power
 
     def _term_scale(self, squares: np.ndarray) -> np.ndarray:
         return _inverse_root((squares + self._pivot) / (1 + PIVOT))
@@ -105,7 +105,7 @@ class TermSpace:
 
     def vectors_of(self, outside: Block) -> Vectors:
         """For text that is not in the library, such as a typed phrase."""
-        idf_squared = self._idf_squared_by_count[self.snapshot.page_counts[outside.columns]]
+        idf_squared = self._idf_squared_by_count[self.snapshot.document_frequency[outside.columns]]
         term_scales = self._term_scale((outside.weight_squares * idf_squared).sum(axis=1))
         dense_scales = self._dense_scale(outside.embedding_squares, outside.embedding @ self._mean)
         return self._scaled(outside.columns, outside.weights, outside.embedding, term_scales, dense_scales)
@@ -113,7 +113,7 @@ class TermSpace:
     def _scaled(
         self, columns: np.ndarray, weights: np.ndarray, embedding: np.ndarray, term: np.ndarray, dense: np.ndarray
     ) -> Vectors:
-        return Vectors(columns, weights, term, self._term_worth, embedding, dense, self._mean)
+        return Vectors(columns, weights, term, self._term_weight_sq, embedding, dense, self._mean)
 
     def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
         matrix_of = attrgetter("wide_term_matrix" if len(self.snapshot) <= _MOST_WIDENED else "term_matrix")
@@ -122,7 +122,7 @@ class TermSpace:
         dense -= self._mean @ dense_part
         dense *= self._dense_scales
         scores += dense
-        scores *= self.emphasis
+        scores *= self.prior
         return scores
 
 

@@ -30,8 +30,8 @@ class Vectors:
     columns: np.ndarray
     weights: np.ndarray
     scales: np.ndarray
-    worth: np.ndarray
-    """What a match counts for in each column: the square of the column's weight."""
+    column_weight_sq: np.ndarray
+    """The square of each column's weight, which is what a match in it counts for."""
     embedding: np.ndarray
     dense_scales: np.ndarray
     centre: np.ndarray
@@ -45,12 +45,12 @@ class Vectors:
 
     @property
     def width(self) -> int:
-        return len(self.worth)
+        return len(self.column_weight_sq)
 
     @cached_property
     def values(self) -> np.ndarray:
         """The sparse part: a value for each of `columns`, which are padded with zero values."""
-        return self.weights * np.sqrt(self.worth.take(self.columns)) * self.scales[:, None]
+        return self.weights * np.sqrt(self.column_weight_sq.take(self.columns)) * self.scales[:, None]
 
     @cached_property
     def dense(self) -> np.ndarray:
@@ -63,14 +63,14 @@ class Vectors:
         renumbered = np.zeros(self.width, np.uint16 if len(old) <= 2**16 else np.int32)
         renumbered[old[1:]] = np.arange(1, len(old), dtype=renumbered.dtype)
         columns = renumbered.take(old[1:]).reshape(self.columns.shape)
-        return replace(self, columns=columns, worth=self.worth.take(old)), renumbered
+        return replace(self, columns=columns, column_weight_sq=self.column_weight_sq.take(old)), renumbered
 
     @cached_property
     def transposed(self) -> "csc_array":
-        """What a stored weight in each compact column earns against each vector."""
+        """The weighted term matrix: compact columns by vectors."""
         small, _ = self.compact
-        earnings = self.weights * small.worth.take(small.columns) * self.scales[:, None]
-        return sparse(small.columns, earnings, small.width).T
+        weighted = self.weights * small.column_weight_sq.take(small.columns) * self.scales[:, None]
+        return sparse(small.columns, weighted, small.width).T
 
     @cached_property
     def by_column(self) -> np.ndarray:
@@ -87,10 +87,10 @@ class Vectors:
         return sparse(self.columns, self.weights, self.width) @ sparse_part * self.scales + self.dense @ dense_part
 
     def summed(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The weighted sum of the vectors, as what a stored weight earns in each column, and a dense part."""
+        """The weighted sum of the vectors, as a factor for each column's stored weights, and a dense part."""
         shares = shares.astype(self.scales.dtype)
         sparse_part = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
-        sparse_part *= self.worth
+        sparse_part *= self.column_weight_sq
         dense_shares = shares * self.dense_scales
         return sparse_part, weighted_sum(dense_shares, self.embedding) - dense_shares.sum() * self.centre
 

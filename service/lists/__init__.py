@@ -3,17 +3,19 @@
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from ...common.dates import DAY
 from ...common.errors import BadInput, StoreError, TooLarge
 from ...common.records import LIKE, PUBLIC
 from ...profile.ratings import LIKES_NEEDED, check_stars
 from ...profile.validation import check_scorer
 from ...recommender.index.index import numbers
-from ...recommender.preferences.page_table import DAY
+from ...recommender.index.snapshot import Snapshot
+from ...recommender.pipeline import Pipeline, Query
 from ...recommender.rerank.diversity import BLOCK, IGNORED_DAYS
 from ...recommender.scoring import neighbours
 from ...recommender.scoring.scorers import Ratings
@@ -21,11 +23,10 @@ from ...recommender.scoring.spaces import KeywordSpace, TermSpace
 from ...store import predetermined, profiles, ratings
 from .. import preferences
 from ..context import Context, PageRef, check_window, no_such_page
-from ..profiles import Profile
 from ..results import Result
 from . import onboarding
 from .cursors import Cursor
-from .request import Answer, Request
+from .items import items_of
 
 MAX_RATINGS_GIVEN = 20_000
 
@@ -35,37 +36,38 @@ def ratings_of(context: Context, profile_id: int) -> Ratings:
 
 
 def for_profile(
-    context: Context, profile: Profile, limit: int, scorer: str | None, order: str | None, variety: bool, saved: bool
+    context: Context, profile_id: int, limit: int, scorer: str | None, order: str | None, variety: bool, saved: bool
 ) -> Result:
     check_window(limit)
-    db, settings, today = context.db, profile.settings(), context.now() // DAY
-    rated = ratings_of(context, profile.id)
-    request = _request(
+    db, today = context.db, context.now() // DAY
+    settings, rated = profiles.settings(db, profile_id), ratings_of(context, profile_id)
+    snapshot, query = _query(
         context,
         rated,
         [order, settings.preference if saved else None],
         scorer=check_scorer(scorer or settings.scorer),
         variety=variety,
         latest_three=settings.latest_three,
-        withheld=_ids(predetermined.named(db) + predetermined.picks(db, profile.id)),
-        ignored=_ids(profiles.shown_between(db, profile.id, today - IGNORED_DAYS, today - 1)),
-        **_kept_out(context, profile),
+        predetermined=_ids(predetermined.named(db) + predetermined.picks(db, profile_id)),
+        ignored=_ids(profiles.shown_between(db, profile_id, today - IGNORED_DAYS, today - 1)),
+        **_kept_out(context, profile_id),
     )
     likes = np.count_nonzero(rated.stars >= LIKE)
     if likes < LIKES_NEEDED:
         if order:
             preferences.check(context, order)
-        return onboarding.offer(context, profile, request, limit, LIKES_NEEDED - int(likes))
-    result = _result(context, request, limit, profile)
+        return onboarding.offer(context, profile_id, snapshot, query, limit, LIKES_NEEDED - int(likes))
+    result = _result(context, snapshot, query, limit, profile_id)
     if variety and not order:
-        _note_shown(context, profile.id, today, [item.page.id for item in result.items[:BLOCK]])
+        _note_shown(context, profile_id, today, [item.page.id for item in result.items[:BLOCK]])
     return result
 
 
-def continued(context: Context, profile: Profile, name: str, limit: int) -> Result:
+def continued(context: Context, profile_id: int, name: str, limit: int) -> Result:
     check_window(limit)
-    cursor = context.cursors.get(name, (context.account, profile.id))
-    return _result(context, cursor.request, limit, profile, cursor.given)
+    cursor = context.cursors.get(name, profile_id)
+    snapshot = cursor.snapshot() or context.index.snapshot(cursor.query.ratings.ids)
+    return _result(context, snapshot, cursor.query, limit, profile_id, cursor.given)
 
 
 def for_ratings(
@@ -78,37 +80,23 @@ def for_ratings(
         stars = {context.page_id(url): check_stars(value) for url, value in given.items()}
     if max(stars.values(), default=0) < LIKE:
         raise BadInput(f"The ratings need at least one like: a page with {LIKE} or 5 stars")
-    request = _request(
-        context,
-        Ratings.by_hand(stars),
-        [order],
-        scorer=check_scorer(scorer or "blend"),
-        variety=variety,
-        withheld=_ids(predetermined.named(context.db)),
-    )
-    return _result(context, request, limit)
+    options = {"scorer": check_scorer(scorer or "blend"), "predetermined": _ids(predetermined.named(context.db))}
+    return _result(context, *_query(context, Ratings.by_hand(stars), [order], variety=variety, **options), limit)
 
 
 def related(
-    context: Context,
-    page: PageRef,
-    limit: int,
-    order: str | None,
-    source_id: int | None,
-    profile: Profile | None = None,
+    context: Context, page: PageRef, limit: int, order: str | None, source_id: int | None, profile_id: int | None = None
 ) -> Result:
     check_window(limit)
     if source_id is not None:
         context = Context(context.shared, PUBLIC)
-    page_id = context.page_id(page)
-    kept_out = _kept_out(context, profile) if profile else {}
-    seed = Ratings.by_hand({page_id: 5})
-    request = _request(context, seed, [order], scorer=None, variety=True, source_id=source_id, **kept_out)
-    snapshot = context.index.snapshot(seed.ids)
+    seed = Ratings.by_hand({context.page_id(page): 5})
+    kept_out = _kept_out(context, profile_id) if profile_id else {}
+    snapshot, query = _query(context, seed, [order], scorer=None, variety=True, source_id=source_id, **kept_out)
     [row] = snapshot.rows_of(seed.ids)
     if row < 0 or source_id not in (None, snapshot.column("source")[row]):
         raise no_such_page(page)
-    return _result(context, request, limit, profile)
+    return _result(context, snapshot, query, limit, profile_id)
 
 
 def related_for_all(
@@ -133,35 +121,36 @@ def _ids(ids: Any) -> np.ndarray:
     return np.fromiter(ids, np.int64, len(ids))
 
 
-def _kept_out(context: Context, profile: Profile) -> dict[str, Any]:
-    return {"hidden": _ids(ratings.marked(context.db, profile.id, "hidden")), "mutes": tuple(profile.mutes())}
+def _kept_out(context: Context, profile_id: int) -> dict[str, Any]:
+    db = context.db
+    return {"hidden": _ids(ratings.marked(db, profile_id, "hidden")), "mutes": tuple(profiles.mutes(db, profile_id))}
 
 
-def _request(context: Context, rated: Ratings, expressions: list[str | None], **rest: Any) -> Request:
-    """`expressions` are the query's own, and then any saved one."""
-    asked = preferences.read(expressions[0])
-    named = preferences.pages_named(context, asked)
+def _query(context: Context, rated: Ratings, expressions: list[str | None], **rest: Any) -> tuple[Snapshot, Query]:
+    """A query, and a snapshot with every page that it names. `expressions` are its own, and then any saved one."""
+    named = preferences.pages_named(context, preferences.read(expressions[0]))
     snapshot = context.index.snapshot(np.concatenate([rated.ids, _ids(named)]))
-    return Request(
-        snapshot=weakref.ref(snapshot),
-        last_id=int(snapshot.ids[-1]) if len(snapshot) else 0,
-        now=context.now(),
-        order=preferences.read(*expressions) if any(expressions[1:]) else asked,
-        ratings=rated,
-        **rest,
-    )
+    last_id, order = int(snapshot.ids[-1]) if len(snapshot) else 0, preferences.read(*expressions)
+    query = Query(account=context.account, now=context.now(), last_id=last_id, order=order, ratings=rated, **rest)
+    return snapshot, query
 
 
 def _result(
-    context: Context, request: Request, limit: int, profile: Profile | None = None, given: Sequence[int] = ()
+    context: Context,
+    snapshot: Snapshot,
+    query: Query,
+    limit: int,
+    profile_id: int | None = None,
+    given: Sequence[int] = (),
 ) -> Result:
-    answer = Answer(context, request)
-    items, more = answer.items(given, limit)
+    pipeline = Pipeline(preferences.tables(context, snapshot, query.now), query)
+    batches = (items_of(context, query, batch) for batch in pipeline.batches(given, limit))
+    items = list(islice(chain.from_iterable(batches), limit))
     cursor = None
-    if more and profile:
+    if profile_id and len(items) == limit and len(given) + limit < len(pipeline):
         given = [*given, *(item.page.id for item in items)]
-        cursor = context.cursors.put(Cursor((context.account, profile.id), request, given))
-    return Result(True, items, muted=answer.muted, order=str(answer.order), next=cursor)
+        cursor = context.cursors.put(Cursor(profile_id, weakref.ref(snapshot), query, given))
+    return Result(True, items, muted=pipeline.muted, order=str(pipeline.order), next=cursor)
 
 
 def _note_shown(context: Context, profile_id: int, today: int, pages: list[int]) -> None:

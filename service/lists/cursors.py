@@ -1,28 +1,31 @@
-"""Lists that can be continued. A cursor names a frozen request, and how much of its answer has been given."""
+"""Lists that can be continued. A cursor names a frozen query, and how much of its answer has been given."""
 
 import secrets
 import threading
+import weakref
 from collections import OrderedDict
 from dataclasses import dataclass
 
 from ...common.errors import NotFound
-from .request import Request
+from ...recommender.index.snapshot import Snapshot
+from ...recommender.pipeline import Query
 
 MOST_CURSORS = 2000
-_MOST_NUMBERS = 4_000_000  # In all of the frozen requests together, which bounds their memory.
+_MOST_NUMBERS = 4_000_000  # In all of the frozen queries together, which bounds their memory.
 
 
 @dataclass(frozen=True)
 class Cursor:
-    owner: tuple[int, int]
-    """The account and the profile."""
-    request: Request
+    profile_id: int
+    snapshot: weakref.ref[Snapshot]
+    """Once it has gone, the list continues on the current one."""
+    query: Query
     given: list[int]
     """The ids of the pages that have been given."""
 
     @property
     def size(self) -> int:
-        return self.request.size + 4 * len(self.given)
+        return self.query.size + 4 * len(self.given)
 
 
 class Cursors:
@@ -40,8 +43,8 @@ class Cursors:
                 self._size -= self._kept.popitem(last=False)[1].size
         return name
 
-    def get(self, name: str, owner: tuple[int, int]) -> Cursor:
+    def get(self, name: str, profile_id: int) -> Cursor:
         cursor = self._kept.get(name)
-        if cursor is None or cursor.owner != owner:
+        if cursor is None or cursor.profile_id != profile_id:
             raise NotFound("That list has expired; ask for a fresh one")
         return cursor

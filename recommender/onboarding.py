@@ -1,0 +1,129 @@
+"""The profiling stage: which pages to ask a newcomer about, and in what order."""
+
+from itertools import islice
+
+import numpy as np
+
+from ..common.records import LIKE
+from ..content.text import extract_features
+from ..store.database import Database
+from .index.block import Block
+from .index.snapshot import Snapshot
+from .pipeline import Query
+from .preferences.mutes import drop_muted
+from .rerank.near_duplicates import NearDuplicateFilter
+from .scoring.scorers import blend
+from .scoring.spaces import TermSpace
+from .topk import best, spread
+
+MOST_PICKS = 24
+FOLLOW_UPS = 4
+"""How many pages near a like or a typed phrase are offered ahead of the rest."""
+
+_SAMPLE = 2000
+_MOST_ORDERED = 200
+
+
+class Onboarding:
+    """The offers for one profile. Its methods take and give page ids, and work on rows in between."""
+
+    def __init__(self, db: Database, snapshot: Snapshot, query: Query, phrase: str) -> None:
+        self._snapshot, self._phrase = snapshot, phrase
+        self._space = snapshot.derived(TermSpace)
+        self._ratings = query.ratings.within(snapshot)
+        answered = snapshot.mask_of(np.concatenate([query.ratings.ids, query.hidden]))
+        self._answered = np.flatnonzero(answered)
+        self._open = snapshot.recommendable_to(query.account) & ~answered
+        self.muted = drop_muted(db, snapshot, query.mutes, self._open)
+
+    def from_named(self, named: list[int]) -> list[int]:
+        """Those of the owner's pages that are still to be rated, in the order to ask."""
+        rows = self._still_open(named)
+        if rows and (scores := self._prior_scores()) is not None:
+            return self._ids([rows[place] for place in best(scores[rows], len(rows))])
+        return self._ids(self._by_coverage(rows[:_MOST_ORDERED]) + rows[_MOST_ORDERED:])
+
+    def pick(self, earlier: list[int], starting: bool) -> list[int]:
+        """Follow-ups to likes, ahead of pages that span the rest. `earlier` picks are kept until they run low."""
+        if not self._open.any():
+            return []
+        size, scores = _picks_for(self._snapshot.size), self._prior_scores()
+        follow_ups = [] if scores is None else self._follow_ups(scores, min(FOLLOW_UPS, size))
+        others = [row for row in self._still_open(earlier) if row not in follow_ups]
+        if len(follow_ups) + len(others) < (size if starting else max(1, size // 6)):
+            others += self._spanning(size - len(follow_ups) - len(others), follow_ups + others)
+        return self._ids((follow_ups + self._by_coverage(others))[:size])
+
+    def _ids(self, rows: list[int]) -> list[int]:
+        return self._snapshot.ids[rows].tolist()
+
+    def _still_open(self, ids: list[int]) -> list[int]:
+        return np.flatnonzero(self._snapshot.mask_of(ids) & self._open).tolist()
+
+    def _prior_scores(self) -> np.ndarray | None:
+        """A score for every page from the likes and the phrase so far; None while there are neither."""
+        if not self._phrase and not (self._ratings.stars >= LIKE).any():
+            return None
+        scores = blend(self._snapshot, self._ratings).scores
+        if self._phrase:
+            typed = self._space.vectors_of(Block.of_text(extract_features(self._phrase, "")))
+            matches = self._space.scan(*typed.summed(np.ones(1)))
+            scores = scores + matches * (max(np.abs(scores[self._open]).max(), 0.01) / max(matches.max(), 0.01))
+        return scores
+
+    def _follow_ups(self, scores: np.ndarray, count: int) -> list[int]:
+        among, duplicates = np.flatnonzero(self._open), NearDuplicateFilter(self._snapshot, self._answered)
+        return list(islice(filter(duplicates.admit, among[best(scores[among], 5 * count)].tolist()), count))
+
+    def _spanning(self, count: int, taken: list[int]) -> list[int]:
+        among = np.setdiff1d(np.flatnonzero(self._open), taken)
+        lengths = self._snapshot.column("length")[among]
+        if len(among) > 4 * count:  # A page of a line or two is hard to judge, and teaches little.
+            among = among[lengths >= min(np.quantile(lengths, 0.25), 100)]
+        among = spread(among, _SAMPLE)
+        asked = self._points([*self._answered[-_MOST_ORDERED:], *taken])
+        return among[_medoids(self._points(among), asked, count)].tolist()
+
+    def _by_coverage(self, rows: list[int]) -> list[int]:
+        if not rows:
+            return []
+        asked = self._points(self._answered[-_MOST_ORDERED:])
+        return [rows[at] for at in _greedy_coverage(self._points(rows), asked, self._snapshot.derived(_sample))]
+
+    def _points(self, rows: np.ndarray | list[int]) -> np.ndarray:
+        return self._space.vectors(np.asarray(rows, np.intp)).points()
+
+
+def _sample(snapshot: Snapshot) -> np.ndarray:
+    return snapshot.derived(TermSpace).vectors(spread(np.flatnonzero(snapshot.recommendable), _SAMPLE)).points()
+
+
+def _picks_for(library_size: int) -> int:
+    """A few dozen at most, and never most of a small library; but three where it can spare them, and always one."""
+    return min(MOST_PICKS, max(library_size // 3, min(3, (library_size - 1) // 2), 1))
+
+
+def _medoids(pages: np.ndarray, asked: np.ndarray, count: int) -> list[int]:
+    """The most typical page of each of `count` topics, other than those of the pages already asked about."""
+    if len(pages) <= count:
+        return list(range(len(pages)))
+    from sklearn.cluster import KMeans
+
+    topics = min(count + min(len(asked), 3 * count), len(np.unique(pages, axis=0)))
+    clusters = KMeans(topics, max_iter=20, random_state=0)
+    labels = clusters.fit_predict(pages)
+    closeness = np.einsum("ij,ij->i", pages, clusters.cluster_centers_[labels])
+    members = [np.flatnonzero(labels == topic) for topic in np.unique(labels)]
+    typical = [int(some[closeness[some].argmax()]) for some in members]
+    return [typical[place] for place in _greedy_coverage(pages[typical], asked, pages)[:count]]
+
+
+def _greedy_coverage(offers: np.ndarray, asked: np.ndarray, library: np.ndarray) -> list[int]:
+    """The offers in the order that teaches most: each speaks for the most pages that no earlier answer speaks for."""
+    reach = (offers @ library.T).clip(min=0)
+    covered = (asked @ library.T).max(axis=0, initial=0)
+    left, order = list(range(len(offers))), []
+    while left:
+        order.append(left.pop(int((reach[left] - covered).clip(min=0).sum(axis=1).argmax())))
+        covered = np.maximum(covered, reach[order[-1]])
+    return order
