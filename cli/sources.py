@@ -11,6 +11,7 @@ import click
 
 from .app import db_option, open_library, with_library
 from .output import json_option, say, say_json, say_table
+from .remedies import REMEDIES
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -21,10 +22,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("urls", metavar="URL...", nargs=-1, required=True)
+@click.option("--folder", metavar="NAME", help="Put it in this folder.")
+@click.option("--title", metavar="NAME", help="Call it this. [default: its own name]")
 @click.option("--depth", type=int, metavar="N", help="Follow links this far; 0 is the page alone. [default: 10]")
 @click.option("--max-pages", type=int, metavar="N", help="New pages in one check. [default: 5000 for a site]")
 @click.option("--delay", type=float, metavar="SECONDS", help="Between requests; 0 for a site of your own. [default: 1]")
 @click.option("--schedule", metavar="CRON", help="When to check it. [default: as often as it changes]")
+@click.option("--user-agent", metavar="TEXT", help="Send this User-Agent to its host, if that refuses ours.")
 @click.option("--predetermined", is_flag=True, help="Offer its pages to new profiles to rate.")
 @click.option("--allow-private", is_flag=True, help="Allow its own host to be a private address.")
 @json_option
@@ -35,6 +39,8 @@ def add(library: Library, urls: tuple[str, ...], as_json: bool, **options: Any) 
     if as_json:
         return say_json([source.to_json() | {"new": new} for source, new in added])
     say(*(f"{'Added' if new else 'Already following'} {source.url}" for source, new in added))
+    if any(source.private and new for source, new in added):
+        say("An address that seems to hold a key is yours alone, until `likelier sources share`.", err=True)
     return say("`likelier crawl` fetches what is due, and so does a running `likelier serve`.", err=True)
 
 
@@ -52,7 +58,7 @@ def crawl(library: Library, everything: bool, cluster: str | None, as_json: bool
         say_json(summary.to_json())
     elif not all_failed:
         say(_in_words(summary) if summary.checked or summary.fetched else _why_idle(library))
-    say(*(f"likelier: {url}: {error}" for url, error in summary.errors.items()), err=True)
+    say(*(f"likelier: {url}: {_with_remedy(error)}" for url, error in summary.errors.items()), err=True)
     say(
         *(f"{url} reached its page limit; `add` it with a higher --max-pages for more" for url in summary.limited),
         err=True,
@@ -74,6 +80,12 @@ def progress_bar() -> Generator[Callable[[Progress], None] | None]:
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
         yield lambda state: bar.update(task, completed=state.done, total=state.done + state.waiting)
+
+
+def _with_remedy(reason: str) -> str:
+    from ..service.source_records import as_error
+
+    return as_error(reason).with_remedy(REMEDIES)
 
 
 def _count(number: int, noun: str) -> str:
@@ -100,9 +112,18 @@ def _local(moment: datetime | None) -> str | None:
     return moment and f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
 
-def _line(source: Source) -> list[object]:
-    times = _local(source.last_success) or "never", _local(source.next_crawl) or "paused"
-    return [source.id, source.url, source.kind, source.pages, *times, source.error]
+def _columns(source: Source) -> dict[str, object]:
+    return {
+        "#": source.id,
+        "Name": source.title and source.title[:40],
+        "Folder": source.folder,
+        "Address": source.url,
+        "Kind": " ".join(filter(None, ["private" if source.private else None, source.kind])),
+        "Pages": source.pages,
+        "Last success": _local(source.last_success) or "never",
+        "Next crawl": _local(source.next_crawl) or "paused",
+        "Error": source.error and _with_remedy(source.error),
+    }
 
 
 def _named(source: str) -> str | int:
@@ -120,7 +141,8 @@ def sources(as_json: bool) -> None:
     if as_json:
         say_json([source.to_json() for source in followed])
     elif followed:
-        say_table(["#", "Address", "Kind", "Pages", "Last success", "Next crawl", "Error"], map(_line, followed))
+        rows = [_columns(source) for source in followed]
+        say_table(list(rows[0]), (list(row.values()) for row in rows))
     else:
         say("There are no sources; follow one with `likelier add URL`.")
 
@@ -143,7 +165,37 @@ def resume(library: Library, source: str) -> None:
 
 @sources.command()
 @click.argument("source")
-@click.option("--keep-pages", is_flag=True, help="Keep all of its pages, not only the rated and saved ones.")
+@click.argument("name", required=False)
+@with_library
+def rename(library: Library, source: str, name: str | None) -> None:
+    """Choose a source's name. With no NAME, it goes by its own again."""
+    renamed = library.sources.rename(_named(source), name)
+    say(f"{renamed.url} is called {renamed.title}" if renamed.title else f"{renamed.url} has no name yet")
+
+
+@sources.command()
+@click.argument("source")
+@click.argument("folder", required=False)
+@with_library
+def move(library: Library, source: str, folder: str | None) -> None:
+    """Put a source in a folder. With no FOLDER, take it out of its own."""
+    moved = library.sources.move(_named(source), folder)
+    say(f"{moved.url} is in {moved.folder or 'no folder'}")
+
+
+@sources.command()
+@click.argument("source")
+@click.option("--off", is_flag=True, help="Make it private instead.")
+@with_library
+def share(library: Library, source: str, off: bool) -> None:
+    """Let members see a private source and its pages, whose addresses may hold its key."""
+    shared = library.sources.share(_named(source), not off)
+    say(f"{'Only you' if shared.private else 'All accounts'} can see {shared.url} and its pages")
+
+
+@sources.command()
+@click.argument("source")
+@click.option("--keep-pages", is_flag=True, help="Keep all of its pages. Rated, saved and hidden ones always stay.")
 @with_library
 def remove(library: Library, source: str, keep_pages: bool) -> None:
     """Stop following a source, and remove its pages."""
@@ -168,7 +220,8 @@ def problems(library: Library, source: str | None, limit: int, as_json: bool) ->
 
 @click.command()
 @click.option("--older-than", "days", type=float, required=True, metavar="DAYS", help="Published, or else first seen.")
+@click.option("--dry-run", is_flag=True, help="Only count them.")
 @with_library
-def prune(library: Library, days: float) -> None:
-    """Remove old pages. Rated and saved ones always stay."""
-    say(f"Removed {_count(library.sources.prune(days), 'page')}")
+def prune(library: Library, days: float, dry_run: bool) -> None:
+    """Remove old pages. Rated, saved and hidden ones always stay."""
+    say(f"{'Would remove' if dry_run else 'Removed'} {_count(library.sources.prune(days, dry_run=dry_run), 'page')}")

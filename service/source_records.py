@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
+from ..common.errors import LikelierError
 from ..common.shapes import OMIT, Json, Shaped
+from ..crawler.urls import safety
 from ..store.crawl_records import SourceKind
 
 
@@ -14,7 +16,7 @@ class Source(Shaped):
 
     id: int
     url: str
-    title: str | None
+    title: Annotated[str | None, Json("The name that was chosen for it, or else its own.")]
     kind: Annotated[SourceKind | None, Json("Null until it has been read.")]
     folder: str | None
     next_crawl: datetime | None
@@ -33,6 +35,11 @@ class Source(Shaped):
     predetermined: bool
     allow_private: bool
     private: Annotated[bool, Json("Only the owner sees it and its pages.")]
+
+
+def as_error(reason: str) -> LikelierError:
+    """A source's stored error, with the code by which an interface finds its remedy."""
+    return LikelierError(reason, code="private_address" if reason == safety.PRIVATE else None)
 
 
 class Added(NamedTuple):

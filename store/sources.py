@@ -7,6 +7,7 @@ from ..common.private_addresses import looks_private
 from ..common.records import Predetermined
 from .crawl_records import SourceRow
 from .database import Database
+from .pages import UNCLAIMED
 
 CLOCK_SLACK = 60
 """Something done more than this many seconds from now shows that the clock has gone back."""
@@ -125,9 +126,6 @@ def release_pages(db: Database, source_id: int) -> list[int]:
 
 
 def older_pages(db: Database, cutoff: int) -> list[int]:
-    """Public pages published, or else first seen, before the cutoff, which no one has rated, saved or named."""
-    return db.column(
-        """SELECT id FROM pages WHERE holder = 0 AND predetermined != ? AND coalesce(published, first_seen) < ?
-           AND id NOT IN (SELECT page_id FROM ratings UNION SELECT page_id FROM marks WHERE mark = 'saved')""",
-        [Predetermined.NAMED, cutoff],
-    )
+    """Public pages published, or else first seen, before the cutoff, which no one has rated, marked or named."""
+    sql = "SELECT id FROM pages WHERE holder = 0 AND predetermined != ? AND coalesce(published, first_seen) < ?"
+    return db.column(f"{sql} AND {UNCLAIMED}", [Predetermined.NAMED, cutoff])

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote
 from .networks import is_private_ip
 from .parsed import Address, parse
 
-PRIVATE = "It is a private address; a source on it must be added with --allow-private"
+PRIVATE = "It is a private address"
 
 _ACTIONS = r"(log|sign)[-_]?(in|on|out|off)|unsub(scribe)?|opt[-_]?out|(reset|forgot|lost)[-_]?password|magic[-_]?link"
 _ACTIONS += r"|password[-_]?resets?|(confirm|verify|activate)[-_]?(e?mail|account|subscription)|email[-_]verification"

@@ -143,7 +143,7 @@ class Sources:
                 raise NotFound(f"The library has no folder {folder[:200]!r}")
 
     def remove(self, source: SourceRef, *, keep_pages: bool = False) -> int:
-        """Stop following a source, and say how many of its pages went with it. Rated and saved pages always stay."""
+        """Stop following a source, and say how many of its pages went with it. Rated, saved and hidden ones stay."""
         self._context.require_owner("remove sources")
         db = self._context.db
         with db.write():
@@ -157,7 +157,7 @@ class Sources:
     def prune(self, older_than_days: float, *, dry_run: bool = False) -> int:
         """Remove old pages and say how many, or with `dry_run` only count them.
 
-        Rated, saved and named pages stay, and so do bookmarks.
+        Rated, saved, hidden and named pages stay, and so do bookmarks.
         """
         self._context.require_owner("prune pages")
         old = removal.old_pages(self._context.db, older_than_days, self._context.now())

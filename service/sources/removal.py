@@ -1,4 +1,4 @@
-"""Removing a source's pages, or old ones. Rated and saved pages always stay."""
+"""Removing a source's pages, or old ones. Rated, saved and hidden pages always stay."""
 
 import time
 

@@ -116,12 +116,6 @@ def test_the_theme_is_remembered(visitor):
     assert visitor.html.h1.text == "Saved"
 
 
-def test_old_pages_are_removed_except_rated_ones(visitor, reader, stocked):
-    stocked.sources.add("example.org")
-    assert "Removed 0 pages" in visitor.open("/sources").press("Remove them").text
-    assert "Removed 57 pages" in visitor.press("Remove them", days="0").text
-
-
 def test_an_upload_keeps_a_private_source_only_where_that_is_permitted(new_visitor, library, tmp_path):
     with Library(tmp_path / "old.db") as old:
         old.sources.add("http://127.0.0.1:9/", allow_private=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypedDict
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from ...service.source_records import Progress, Source
@@ -14,22 +14,27 @@ from .routing import Listing, library, listing, route
 class NewSource(Body):
     url: Annotated[str, Meta(description="A site, feed, sitemap or page.", examples=["https://example.org/blog/"])]
     title: str | None = None
+    folder: str | None = None
     depth: Annotated[int, doc("How many links away from it to go.")] | None = None
     max_pages: Annotated[int, doc("The most new pages in one crawl.")] | None = None
     delay: Annotated[float, doc("Seconds between requests to its host.")] | None = None
-    schedule: Annotated[str, doc("A cron expression. By default it follows how often the source changes.")] | None = (
-        None
-    )
+    schedule: Annotated[str, doc("A cron expression. By default it follows the source's own pace.")] | None = None
+    user_agent: Annotated[str, doc("The User-Agent to send to its host, in place of Likelier's.")] | None = None
     predetermined: Annotated[bool, doc("Put its pages in the predetermined-URL table.")] = False
     allow_private: Annotated[bool, doc("Needs a server started with `--permit-private`.")] = False
 
 
-class Pausing(Body):
-    paused: bool
+class SourceChanges(Body):
+    """What is left out stays as it is."""
+
+    paused: bool | UnsetType = UNSET
+    title: Annotated[str | None, doc("Null gives it its own name again.")] | UnsetType = UNSET
+    folder: Annotated[str | None, doc("Null takes it out of its folder.")] | UnsetType = UNSET
+    private: Annotated[bool, doc("False shares it and its pages with members.")] | UnsetType = UNSET
 
 
 class Removal(Struct):
-    keep_pages: Annotated[bool, doc("Keep all of its pages. Rated and saved ones always stay.")] = False
+    keep_pages: Annotated[bool, doc("Keep all of its pages. Rated, saved and hidden ones always stay.")] = False
 
 
 class Latest(Struct):
@@ -47,7 +52,7 @@ class Problem(TypedDict):
 
 @route("GET", "/sources")
 def list_sources() -> Listing[Source]:
-    """Every source, with its health. A member sees addresses without their queries."""
+    """Every source, with its health. A member sees no private source, and no query in an address."""
     return listing(library().sources.list())
 
 
@@ -70,10 +75,18 @@ def get_source(id: Id) -> Source:
 
 
 @route("PATCH", "/sources/<int:id>")
-def pause_source(id: Id, body: Pausing) -> Source:
-    """Pause or resume a source. Only the owner may."""
+def change_source(id: Id, body: SourceChanges) -> Source:
+    """Pause, rename, move or share a source. Only the owner may."""
     sources = library().sources
-    return sources.pause(id) if body.paused else sources.resume(id)
+    if body.paused is not UNSET:
+        (sources.pause if body.paused else sources.resume)(id)
+    if body.title is not UNSET:
+        sources.rename(id, body.title)
+    if body.folder is not UNSET:
+        sources.move(id, body.folder)
+    if body.private is not UNSET:
+        sources.share(id, not body.private)
+    return sources.get(id)
 
 
 @route("DELETE", "/sources/<int:id>")

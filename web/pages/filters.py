@@ -3,8 +3,6 @@
 import time
 from datetime import datetime
 
-from flask import current_app
-
 from ...service.source_records import Source
 from .base import blueprint
 
@@ -45,14 +43,3 @@ def percent(part: float) -> str:
 @blueprint.app_template_filter()
 def sentence(message: str) -> str:
     return message[:1].upper() + message[1:]
-
-
-@blueprint.app_template_filter()
-def for_browser(message: str) -> str:
-    """A refusal whose remedy is a command's option says what to do here instead."""
-    if "--allow-private" not in message:
-        return message
-    message = message.rpartition(";")[0] or message
-    if current_app.config["PERMIT_PRIVATE"]:
-        return f"{message}. If it is yours, tick “Allow a private address” in the crawl settings."
-    return f"{message}. The browser can allow one only if the server was started with --permit-private."

@@ -1,13 +1,15 @@
 """Sources: adding them, their health and schedule, and the crawl's progress."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 from flask import current_app, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
-from ...service.source_records import Added
+from ...service.source_records import Added, as_error
+from ..errors import message_of
 from ..guards import require_private_permitted
 from . import forms
 from .base import blueprint, library
@@ -15,6 +17,11 @@ from .filters import counted, name_of
 from .starters import starter_sets
 
 PAGE_SIZE = 50
+
+
+@blueprint.app_template_filter()
+def with_remedy(reason: str) -> str:
+    return message_of(as_error(reason))
 
 
 def first_run() -> str:
@@ -29,14 +36,18 @@ def progress() -> str:
 
 @blueprint.get("/sources")
 def sources() -> str:
-    """Those that are failing come first."""
+    """Grouped by folder, and within each those that are failing come first."""
     everything, query, offset = library().sources.list(), forms.text("q").casefold(), forms.whole("offset", 0)
-    found = [source for source in everything if query in f"{source.title or ''} {source.url}".casefold()]
-    found.sort(key=lambda source: (not source.error, name_of(source).casefold()))
+    found = [one for one in everything if query in f"{one.title or ''} {one.folder or ''} {one.url}".casefold()]
+    if forms.ticked("failing"):
+        found = [one for one in found if one.error]
+    places = {folder: place for place, folder in enumerate([*library().sources.folders(), None])}
+    found.sort(key=lambda one: (places.get(one.folder, 0), not one.error, name_of(one).casefold()))
+    shown = found[offset : offset + PAGE_SIZE]
     return render_template(
         "sources.html",
         sources=everything,
-        shown=found[offset : offset + PAGE_SIZE],
+        groups=[(folder, list(group)) for folder, group in groupby(shown, lambda one: one.folder)],
         onward=offset + PAGE_SIZE if offset + PAGE_SIZE < len(found) else None,
         progress=library().sources.progress(),
     )
@@ -55,8 +66,7 @@ def _options() -> dict[str, Any]:
             options["delay"] = float(delay.replace(",", "."))
         except ValueError:
             raise BadInput(f"The delay must be a number of seconds, not {delay[:40]!r}") from None
-    if schedule := forms.text("schedule"):
-        options["schedule"] = schedule
+    options |= {name: forms.text(name) for name in ("schedule", "user_agent")}
     if forms.ticked("allow_private"):
         require_private_permitted()
     if current_app.config["PERMIT_PRIVATE"]:  # Otherwise the form has no such box, and a source keeps what it has.
@@ -69,29 +79,51 @@ def _options() -> dict[str, Any]:
 def add_sources() -> ResponseReturnValue:
     if not (urls := forms.text("url").split()):
         raise BadInput("Paste the address of a site, a feed or a page")
-    return _report_added(library().sources.add(urls, **_options()))
+    return _report_added(library().sources.add(urls, folder=forms.text("folder"), update=False, **_options()))
 
 
 @blueprint.post("/sources/starters")
 @forms.on_mistake(new_source)
 def add_starters() -> ResponseReturnValue:
-    topics = request.form.getlist("topic")
-    feeds = {url: title for topic in topics for title, url in starter_sets().get(topic, {}).items()}
-    if not feeds:
+    added = [
+        one
+        for topic in request.form.getlist("topic")
+        for title, url in starter_sets().get(topic, {}).items()
+        for one in library().sources.add(url, title=title, folder=topic, update=False)
+    ]
+    if not added:
         raise BadInput("Tick at least one topic")
-    return _report_added([one for url, title in feeds.items() for one in library().sources.add(url, title=title)])
+    return _report_added(added)
 
 
 def _report_added(added: list[Added]) -> ResponseReturnValue:
     new = sum(one.new for one in added)
-    notice = f"Added {counted(new, 'source')}." if new else "You already follow that."
+    if not new and len(added) == 1:
+        return forms.go("source", "You already follow this source; nothing was changed.", source_id=added[0].source.id)
+    notice = f"Added {counted(new, 'source')}."
+    if new < len(added):
+        notice += f" You already follow {counted(len(added) - new, 'source')}, where nothing was changed."
     return forms.go("sources" if library().pages.any() else "today", notice)
+
+
+@blueprint.post("/sources/folder")
+@forms.on_mistake(sources)
+def rename_folder() -> ResponseReturnValue:
+    library().sources.rename_folder(forms.text("folder"), forms.text("name"))
+    return forms.back()
 
 
 @blueprint.post("/sources/crawl")
 def crawl_all() -> ResponseReturnValue:
     library().sources.crawl_soon()
     return forms.back()
+
+
+@blueprint.get("/sources/prune")
+@forms.on_mistake(sources)
+def confirm_prune() -> str:
+    days = forms.whole("days")
+    return render_template("sources_prune.html", days=days, count=library().sources.prune(days, dry_run=True))
 
 
 @blueprint.post("/sources/prune")
@@ -111,6 +143,11 @@ def source(source_id: int) -> str:
     )
 
 
+def _label(source_id: int) -> None:
+    library().sources.rename(source_id, forms.text("title"))
+    library().sources.move(source_id, forms.text("folder"))
+
+
 @blueprint.post("/sources/<int:source_id>")
 @forms.on_mistake(source)
 def change_source(source_id: int) -> ResponseReturnValue:
@@ -121,12 +158,15 @@ def change_source(source_id: int) -> ResponseReturnValue:
         "resume": sources.resume,
         "remove": sources.remove,
         "configure": lambda known: sources.configure(known, **_options()),
+        "label": _label,
+        "share": sources.share,
+        "unshare": lambda known: sources.share(known, False),
         "publish": library().exports.set_public,
         "unpublish": lambda known: library().exports.set_public(known, False),
     }
     if act not in acts:
         raise BadInput(f"A source can be told to {', '.join(acts)}; not to {act[:40]!r}")
     acts[act](source_id)
-    if act == "configure":
+    if act in ("configure", "label"):
         flash("The settings are saved.")
     return forms.go("sources", "The source is removed.") if act == "remove" else forms.back()

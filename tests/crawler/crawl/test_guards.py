@@ -108,7 +108,7 @@ def test_which_addresses_are_private():
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "LOCALHOST.", "[::1]", "2130706433", "0x7f.1"])
 def test_a_private_address_is_refused_when_added(library, host):
-    with pytest.raises(BadInput, match="--allow-private"):
+    with pytest.raises(BadInput, match="private address"):
         library.sources.add(["https://fine.example/", f"http://{host}/"])
     assert library.sources.list() == []
 
@@ -116,7 +116,7 @@ def test_a_private_address_is_refused_when_added(library, host):
 def test_a_name_is_checked_when_its_socket_opens(site, library, resolver):
     resolver["inside.example"] = "127.0.0.1"
     library.sources.add(f"http://inside.example:{site.port}/")
-    assert "--allow-private" in "".join(library.sources.crawl().errors.values())
+    assert "private address" in "".join(library.sources.crawl().errors.values())
     assert not site.hits
 
 

@@ -10,6 +10,7 @@ from likelier.cli.main import likelier
 from likelier.common.errors import BadInput, Forbidden, NotFound
 from likelier.crawler.schedule import DAY
 from likelier.service.sources import MAX_ADDED
+from likelier.store import sources
 
 
 @pytest.fixture
@@ -113,3 +114,44 @@ def test_listing_sources_loads_nothing_heavy():
     code = "import sys, likelier.cli.sources, likelier.service.sources; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"requests", "rich", "lxml", "selectolax"} & set(loaded)
+
+
+def test_adding_known_sources_again_counts_their_pages_once(library, monkeypatch):
+    addresses = [f"https://site{number}.example/" for number in range(20)]
+    library.sources.add(addresses)
+    calls, real = [], sources.rating_counts
+    monkeypatch.setattr(sources, "rating_counts", lambda *arguments: calls.append(1) or real(*arguments))
+    assert not any(new for _, new in library.sources.add(addresses)) and len(calls) == 1
+
+
+def test_a_chosen_name_outlasts_the_feeds_own(site, library, follow, again, cli):
+    def renamed_meanwhile(_):
+        library.sources.rename(1, "Mine")
+        return rss(title="Theirs")
+
+    site.routes = {"/feed": renamed_meanwhile}
+    follow("/feed", folder=" Tech\n news ")
+    site.routes = {"/feed": rss(title="Theirs, renamed")}
+    again()
+    [listed] = json.loads(cli("sources", "--json").stdout)
+    assert (listed["title"], listed["folder"]) == ("Mine", "Tech news")
+    assert "Theirs, renamed" in cli("sources", "rename", 1).stdout
+    assert "no folder" in cli("sources", "move", 1).stdout and library.sources.folders() == []
+
+
+def test_a_member_learns_nothing_of_a_key(site, library, follow, cli):
+    key = "k3Yq8Zx1Lw0Pv7Rt"
+    site.routes = {f"/{key}/feed?token={key}": rss({"link": f"/gone?token={key}"}, {"link": f"/gone?u={key}"})}
+    follow(f"/{key}/feed?token={key}", folder="Secret")
+    member = library.as_account(2).sources
+    assert member.list() == [] and member.folders() == []
+    with pytest.raises(NotFound, match=r"no source 1$"):
+        member.problems(1)
+    assert "All accounts" in cli("sources", "share", 1).stdout
+    assert member.problems(1) and key not in str([member.list(), member.problems(1), member.progress()])
+
+
+def test_the_command_words_the_remedy_for_a_private_name(site, cli, resolver):
+    resolver["inside.example"] = "127.0.0.1"
+    cli("add", f"http://inside.example:{site.port}/")
+    assert "--allow-private" in cli("crawl").stderr and "--allow-private" in cli("sources").stdout
