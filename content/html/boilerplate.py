@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from .blocks import HEADINGS, VERBATIM, Block, Box
+from .blocks import HEADINGS, Block, Box
 from .candidates import SENTENCE, Candidates
 from .class_hints import (
     AMBIGUOUS,
@@ -73,8 +73,8 @@ def drop_stock_phrases(page: Candidates, *, forum: bool) -> None:
     """Drop lines such as "Share" and "Tags: ...", and the sections that "Related posts" and the like begin."""
     examined = 0
     for index, block in enumerate(page.blocks):
-        if block.size < 200 and page.kept[index] and (tag := block.box.tag) not in VERBATIM:
-            line = block.text.lower()
+        if block.size < 200 and page.kept[index] and not block.is_verbatim:
+            line, tag = block.text.lower(), block.box.tag
             if block.size < 100 and tag != "li" and CLOSING_HEADING.fullmatch(line):
                 page.kept[index] = tag in HEADINGS and not forum
                 if not forum and index >= examined:

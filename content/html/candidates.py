@@ -2,7 +2,8 @@
 
 from itertools import accumulate
 
-from .blocks import Block, Box, Outline
+from .blocks import Block, Box
+from .outline import Outline
 
 SENTENCE = 40  # the size from which a block counts in full as prose
 

@@ -11,12 +11,14 @@ MAIN = 2  # the page's main area
 LEAD = 4  # an opening summary, which often stands apart from the body
 PANEL = 8  # a tab or folded section: hidden, but there to be read
 TOC = 16  # a table of contents
-AMBIGUOUS = 32  # often boilerplate, but page builders give these names to content too
-BOILERPLATE = 64  # around the content: menus, sharing, adverts, bylines
-COMMENTS = 128
-OVERLAY = 256  # consent notices and dialogs
-HIDDEN = 512
-LANDMARK = 1024  # boilerplate by its tag or role, which is surer than a name
+CAPTION = 32  # a picture's caption or credit: part of the article, but not of its text
+GALLERY = 64
+AMBIGUOUS = 128  # often boilerplate, but page builders give these names to content too
+BOILERPLATE = 256  # around the content: menus, sharing, adverts, bylines
+COMMENTS = 512
+OVERLAY = 1024  # consent notices and dialogs
+HIDDEN = 2048
+LANDMARK = 4096  # boilerplate by its tag or role, which is surer than a name
 UNWANTED = BOILERPLATE | COMMENTS | OVERLAY | HIDDEN | LANDMARK
 
 # A word with a star also matches longer words that begin with it.
@@ -25,7 +27,7 @@ _WORDS = {
     TOC: "toc toctree",
     PANEL: "accordion* akkordeon collaps* expand* faq faqs panel pane tab tabs toggle answer",
     AMBIGUOUS: """
-        widget* header banner cta aside side date datum categories gallery galerie slideshow teaser* more follow next
+        widget* header banner cta aside side date datum categories teaser* more follow next
         prev previous actions tools search suche filter filters facets button btn buttons tooltip dropdown latest recent
         secondary moduletable donate donation spenden paywall abo
         """,
@@ -38,10 +40,11 @@ _WORDS = {
         readmore newsletter* subscribe signup optin mailchimp
         ad ads advert* adsense adslot sponsor sponsored promo werbung anzeige dfp
         author* autor autoren* sabox* byline bio dateline timestamp meta metadata postmeta* postinfo
-        tags taglist tagcloud schlagw* keywords copyright disclaimer* disclosure* caption credit credits
-        bildunterschrift bildtext bildrechte
+        tags taglist tagcloud schlagw* keywords copyright disclaimer* disclosure*
         blogroll backlink likebox login searchform feedback print rating ratings votes reactions likes signature
         """,
+    BOILERPLATE | CAPTION: "caption credit credits bildunterschrift bildtext bildrechte",
+    AMBIGUOUS | GALLERY: "gallery galerie slideshow",
     COMMENTS: "comment comments commentlist commentform commentaire* kommentar* disqus respond trackback* pingback*",
     OVERLAY: "cookie* consent gdpr cmplz onetrust borlabs* cybot* usercentrics modal popup dialog drawer offcanvas",
 }
@@ -62,7 +65,7 @@ _NOT_A_PURPOSE = re.compile(
 _HIDDEN_NAMES = """
     hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only element-invisible
     invisible unsichtbar aural headerlink mw-editsection noprint robots-nocontent w-condition-invisible
-    tooltiptext tooltip-text
+    tooltiptext tooltip-text katex-html MathJax_Preview linenos lineno ln line-number line-numbers-rows
     """.split()  # noqa: SIM905
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _NOTE = re.compile(r"\b(?:(?:foot|side)?notes?|admonition|warning|tip|topic)(?![a-z])")
@@ -72,8 +75,9 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 
 _TAGS = {
     **dict.fromkeys(("nav", "footer", "aside", "search"), LANDMARK),
-    **dict.fromkeys(("figcaption", "button", "label", "noscript"), BOILERPLATE),
+    **dict.fromkeys(("button", "label", "noscript"), BOILERPLATE),
     **dict.fromkeys(("header", "form", "time"), AMBIGUOUS),
+    "figcaption": BOILERPLATE | CAPTION,
     "dialog": OVERLAY,
     "main": MAIN,
 }
@@ -96,7 +100,9 @@ def label_of(node: LexborNode, tag: str) -> int:
         return label
     if names := attributes.get("class"):
         label |= _label_of_names(names[:_LONGEST_NAMES])
-        if (names == "sidebar" or (tag == "aside" and label < LANDMARK + BOILERPLATE)) and _is_a_note(node, names):
+        if (names == "sidebar" or (tag in ("aside", "footer") and label < LANDMARK + BOILERPLATE)) and _is_a_note(
+            node, names
+        ):
             return 0
         if len(attributes) == 1:
             return label

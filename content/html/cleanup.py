@@ -1,6 +1,6 @@
 """The last touches to the chosen blocks: lists of links, scraps at the edges, empty sections and repeats."""
 
-from .blocks import CELLS, HEADINGS, VERBATIM, Block, Box, size_of
+from .blocks import CELLS, HEADINGS, Block, Box, size_of
 from .candidates import SENTENCE, is_menu
 from .class_hints import CONTENT
 
@@ -48,6 +48,20 @@ def tidy_sections(blocks: list[Block], *, marked: bool) -> list[Block]:
     )
 
 
+def own_links(candidates: list[Block], text: list[Block]) -> list[Block]:
+    """Return the blocks of links that an author wrote within or after the text, with the headings above them."""
+    chosen, links, heading = set(text), [], None
+    for block in candidates:
+        if not text or block.index < text[0].index or block in chosen:
+            heading = None
+        elif block.box.tag in HEADINGS and block.linked < _LINKED:
+            heading = block
+        elif block.linked >= _LINKED and (block.box.tag in _WRITTEN or block.cell) and block.opening_link[:1] != "#":
+            links += [heading, block] if heading else [block]
+            heading = None
+    return links
+
+
 def without_repeats(blocks: list[Block]) -> list[Block]:
     """Leave out text that another part of the page has given already, for another screen size or as a quotation."""
     places: dict[str, Box | None] = {}
@@ -56,7 +70,7 @@ def without_repeats(blocks: list[Block]) -> list[Block]:
         for block in blocks
         if (block.size < 30 and block.box.tag in _WRITTEN)
         or places.setdefault(block.text, block.box.parent) is block.box.parent
-        or block.box.tag in VERBATIM
+        or block.is_verbatim
     ]
 
 

@@ -18,6 +18,7 @@ class Resolver:
 
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
         bases = (href for base in tree.tags("base") if (href := base.attrs.get("href")))
+        self.url = _join(url, url)
         self._base = _join(url, next(bases, url)) or url
 
     def resolve(self, reference: str | None) -> str | None:

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from .blocks import HEADINGS, Block, Box, Outline
+from .blocks import HEADINGS, Block, Box
 from .boilerplate import drop_ambiguous, drop_labelled, drop_stock_phrases, drop_teasers
 from .candidates import Candidates
 from .class_hints import CONTENT, LEAD, MAIN, TOC, is_book_part
-from .cleanup import tidy_article, tidy_sections, without_repeats
+from .cleanup import own_links, tidy_article, tidy_sections, without_repeats
+from .outline import Outline
 
 _FORUM_ADDRESS = re.compile(
     r"[/.]forums?[/.]|//(?:discuss\w*|community|bbs|boards?)\.|/(?:threads?|t|comments|discussions)/"
@@ -23,6 +24,7 @@ _ITEMS = frozenset(("li", "dd", "dt"))
 @dataclass(frozen=True, slots=True)
 class MainContent:
     blocks: list[Block]  # the main text
+    links: list[Block]  # lists and lines of links that the article shows, but that are no part of its text
     root: Box  # the element that holds it
     region: list[Block]  # all of the page's main area but its labelled boilerplate, links and teasers included
     forum: bool
@@ -53,7 +55,8 @@ def find_content(outline: Outline, url: str) -> MainContent:
         most = next((box for box in boxes if box.end - box.start > 1 and page.weight(box) >= enough), area)
         root = _whole_section(page, most)
         blocks = _lead(page, root) + tidy_sections(page.within(root), marked=marked)
-    return MainContent(without_repeats(blocks), root, region, forum, contents)
+    links = [] if forum else own_links(page.within(root), blocks)
+    return MainContent(without_repeats(blocks), links, root, region, forum, contents)
 
 
 def _main_area(page: Candidates) -> Box:

@@ -3,13 +3,16 @@
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..document import Document
-from .blocks import Outline, render
+from .article import Article, main_article, whole_fragment
+from .blocks import render
 from .links import Resolver, declared_links, page_links
 from .main_text import find_content
+from .markup import article_html
 from .metadata import Metadata
+from .outline import Outline
 from .page_kind import kind_of
 from .parse_limits import parse
-from .title import page_title
+from .title import headline_of, page_title
 
 
 def read_html(html: str | bytes, url: str, *, links: bool = True) -> Document:
@@ -17,33 +20,44 @@ def read_html(html: str | bytes, url: str, *, links: bool = True) -> Document:
     tree = parse(html)
     outline = Outline(_body(tree), prune=True)
     content = find_content(outline, url)
-    shown = content.blocks or content.region or Outline(_body(tree), prune=False).blocks
     metadata = Metadata(tree)
     resolver = Resolver(tree, url)
-    title = page_title(tree, metadata.tags, outline.blocks, shown, url)
+    if text := content.blocks or content.region:
+        whole, article = outline, main_article(outline, content, text, resolver)
+    else:
+        whole = Outline(_body(tree), prune=False)
+        text, article = whole.blocks, whole_fragment(whole, resolver)
+    title = page_title(tree, metadata.tags, outline.blocks, text, url)
+    article = Article(article.blocks - {headline_of(text, title)}, article.figures)
     canonical, feeds = declared_links(tree, resolver)
     return Document(
         title=title,
-        text=render(shown),
+        text=render(text),
         language=metadata.language(),
         published=metadata.published(url),
-        kind=kind_of(tree, content, shown, title, url),
+        kind=kind_of(tree, content, text, title, url),
         canonical=canonical,
         refresh=resolver.resolve(metadata.refresh()),
         links=page_links(tree, content.root.node, resolver) if links else (),
         feeds=feeds,
         noindex=metadata.forbids("noindex"),
         nofollow=metadata.forbids("nofollow"),
+        html=article_html(tree, whole, article, resolver),  # last, since it takes the tree apart
     )
 
 
 def read_fragment(html: str, url: str) -> Document:
     """Read all of a feed entry's content or a saved excerpt, whose links are relative to `url`. It has no title."""
-    return Document("", fragment_text(html))
+    tree = parse(html)
+    outline = Outline(_body(tree), prune=False)
+    resolver = Resolver(tree, url)
+    article = whole_fragment(outline, resolver)
+    text = render([block for block in outline.blocks if block in article.blocks])
+    return Document("", text, html=article_html(tree, outline, article, resolver))
 
 
 def fragment_text(html: str) -> str:
-    """Return all the text of a feed summary or other fragment. Raise TooLarge for one past a limit."""
+    """Return all the text of a title or other fragment. Raise TooLarge for one past a limit."""
     return render(Outline(_body(parse(html)), prune=False).blocks)
 
 

@@ -1,7 +1,5 @@
 """Whether a page is something to read. In doubt it is, since any other kind is never recommended."""
 
-import re
-
 from selectolax.lexbor import LexborHTMLParser
 
 from ..document import DocumentKind
@@ -10,14 +8,7 @@ from .candidates import SENTENCE
 from .index_pages import is_listing, is_named_as_listing
 from .interstitials import is_interstitial
 from .main_text import MainContent
-
-_NEEDS_SCRIPTS = re.compile(
-    r"(?:enable|turn on|activate|requires?|needs?|without) javascript"
-    r"|javascript (?:is |must be )?(?:required|disabled|enabled)"
-    r"|javascript.{0,30}aktivier|aktivier.{0,30}javascript"
-    r"|^\W*(?:loading|please wait|redirecting|wird geladen)\b.{0,20}$",
-    re.I,
-)
+from .phrases import NEEDS_SCRIPTS
 
 
 def kind_of(tree: LexborHTMLParser, content: MainContent, shown: list[Block], title: str, url: str) -> DocumentKind:
@@ -39,4 +30,4 @@ def kind_of(tree: LexborHTMLParser, content: MainContent, shown: list[Block], ti
 def _says_something(block: Block) -> bool:
     if block.linked >= 0.7 or (block.box.tag in HEADINGS and block.size < 2 * SENTENCE):
         return False
-    return block.size > 250 or not _NEEDS_SCRIPTS.search(block.text)
+    return block.size > 250 or not NEEDS_SCRIPTS.search(block.text)

@@ -64,3 +64,11 @@ BOILERPLATE_LINE = re.compile(
 READ_MORE = re.compile(
     r"\W*(?:read\ (?:more|on|the)|continue\ reading|more\W*$|weiterlesen|mehr\b|lire\ la\ suite|leer\ más)", re.X
 )
+
+NEEDS_SCRIPTS = re.compile(
+    r"(?:enable|turn on|activate|requires?|needs?|without) javascript"
+    r"|javascript (?:is |must be )?(?:required|disabled|enabled)"
+    r"|javascript.{0,30}aktivier|aktivier.{0,30}javascript"
+    r"|^\W*(?:loading|please wait|redirecting|wird geladen)\b.{0,20}$",
+    re.I,
+)

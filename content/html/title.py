@@ -38,6 +38,16 @@ def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block]
     return _choose(cuts, repeated, sites) or title
 
 
+def headline_of(blocks: list[Block], title: str) -> Block | None:
+    """Return the heading at the start of the main text that repeats the title."""
+    name = _key(title)
+    for block in blocks[:3]:
+        own = _key(block.text[:MAX_TITLE_LENGTH]) if block.box.tag in HEADINGS else ""
+        if own and name and (own == name or (block.box.tag == "h1" and (own in name or name in own))):
+            return block
+    return None
+
+
 def _choose(cuts: list[tuple[str, str]], repeated: set[str], sites: set[str]) -> str | None:
     """Choose among the ways of cutting a title in two."""
     own = [head for head, _ in cuts if _key(head) in repeated]

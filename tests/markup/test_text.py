@@ -29,7 +29,7 @@ def text_of(html, url="https://example.org/post"):
         ("one<br>two<br> <br><br>three<hr>four", "one\ntwo\n\nthree\n\nfour"),
         ("<pre>\nif a:\n    <span class=comment>b</span>\n\nc</pre>", "if a:\n    b\n\nc"),
         ("<pre>a  <b>b</b><br>  c</pre>", "a  b\n  c"),
-        ("<table><tr><th>a<td>b<tr><td>c<td>d</table>", "a b\n\nc d"),
+        ("<table><tr><th>a<td>b<tr><td>c<td>d</table>", "a | b\nc | d"),
         ("<h2>Usage<a class=headerlink href=#u>¶</a></h2><h2>More <a href=#m>¶</a></h2>", "Usage\n\nMore"),
         ("Tom &amp; Jerry&nbsp;&lt;3 Silben&shy;trennung u\u0308", "Tom & Jerry <3 Silbentrennung ü"),
         ("a<script>x</script><style>y</style><!-- z -->b<span hidden>c</span>", "ab"),

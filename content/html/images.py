@@ -1,0 +1,91 @@
+"""Finding an image's real address, and telling pictures from icons."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from .links import Resolver
+
+PREFERRED_WIDTH = 1200
+"""Of the sizes that an image is offered in, the smallest that is at least this wide is taken."""
+
+SMALLEST_PICTURE = 200
+LARGEST_ICON = 64
+
+_LAZY_SOURCE = re.compile(r"data-(?:[\w-]*-)?(?:src|original|lazy|lazyload|url|image)")
+_SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<!,)\s++([\d.]++)([wx]))?")
+_PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d*)?(?:px)?\s*")
+_IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b", re.I)
+_PLACEHOLDER = re.compile(
+    r"/[\w-]{0,30}(?:spacer|blank|pixel|placeholder|transparent|clear|1x1)\.(?:gif|png|svg)", re.I
+)
+_DECORATION = re.compile(
+    r"(?<![a-z])(?:logos?|icons?|favicon|gr?avatars?|badges?|buttons?|spinner|emoji)(?![a-z])", re.I
+)
+_STAND_IN = re.compile(r"default|fallback|placeholder|logo", re.I)
+
+
+def source_of(image: LexborNode, resolver: Resolver) -> str | None:
+    """The absolute address of the image that a browser with scripts would show, unless it is a placeholder."""
+    attributes = image.attributes
+    lazy = (value for name, value in attributes.items() if _LAZY_SOURCE.fullmatch(name) and _is_address(value))
+    references = [
+        *(_best_candidate(attributes.get(name)) for name in _SOURCE_SETS if name in attributes),
+        *lazy,
+        attributes.get("src"),
+    ]
+    if (parent := image.parent) is not None and parent.tag == "picture" and (source := parent.css_first("source")):
+        references += (_best_candidate(source.attrs.get(name)) for name in _SOURCE_SETS)
+    addresses = filter(None, map(resolver.resolve, references))
+    return next((address for address in addresses if not _PLACEHOLDER.search(address)), None)
+
+
+def declared_size(node: LexborNode) -> tuple[int | None, int | None]:
+    """An element's `width` and `height`, where they are in pixels."""
+    width, height = (_PIXELS.fullmatch(node.attrs.sget(name)) for name in ("width", "height"))
+    return int(width[1]) if width else None, int(height[1]) if height else None
+
+
+def is_at_most(node: LexborNode, pixels: int) -> bool:
+    """Whether an element declares a size, and no side is longer than this."""
+    return max((side for side in declared_size(node) if side is not None), default=pixels + 1) <= pixels
+
+
+def is_decoration(image: LexborNode, address: str) -> bool:
+    """Whether its size, class or file name marks it as an icon, a logo or an avatar."""
+    if is_at_most(image, LARGEST_ICON):
+        return True
+    is_wide = (declared_size(image)[0] or 0) > 2 * SMALLEST_PICTURE
+    return not is_wide and bool(_DECORATION.search(f"{image.attrs.sget('class')} {_file_name(address)}"))
+
+
+def is_stand_in(address: str) -> bool:
+    """Whether a page's sharing image is one that its site gives to every page without a picture."""
+    name = _file_name(address)
+    return bool(_DECORATION.search(name) or _PLACEHOLDER.search(address)) or (
+        bool(_STAND_IN.search(name)) and not name.endswith("default.jpg", 2)  # hqdefault.jpg is a video's own still
+    )
+
+
+def is_image_file(address: str) -> bool:
+    return bool(_IMAGE_FILE.search(address))
+
+
+def _file_name(address: str) -> str:
+    return address.partition("?")[0].rpartition("/")[2]
+
+
+def _is_address(value: str | None) -> bool:
+    return bool(value) and "{" not in value and ("/" in value or is_image_file(value))
+
+
+def _best_candidate(source_set: str | None) -> str | None:
+    """Choose from a `srcset`. A density counts as a multiple of half the preferred width."""
+    widths = {}
+    for address, number, unit in _CANDIDATE.findall(source_set or ""):
+        amount = int(number.partition(".")[0][:6] or 1)
+        widths[address.rstrip(",")] = amount if unit == "w" else amount * PREFERRED_WIDTH // 2
+    if not widths or next(iter(widths)).startswith("data:"):
+        return None
+    return min(widths, key=lambda address: (widths[address] < PREFERRED_WIDTH, abs(widths[address] - PREFERRED_WIDTH)))

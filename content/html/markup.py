@@ -1,0 +1,138 @@
+"""An article as plain, sanitised HTML."""
+
+import re
+from urllib.parse import unquote
+
+import regex
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ..sanitize import ID_PREFIX, sanitize
+from .article import Article
+from .blocks import HEADINGS
+from .links import Resolver
+from .outline import Outline
+from .pruning import cut_out, rename
+
+_CONTAINERS = "address article aside center dialog fieldset footer form header hgroup legend main nav noscript section"
+_RENAMED = {
+    **dict.fromkeys(_CONTAINERS.split(), "div"),
+    **dict.fromkeys(("xmp", "listing", "plaintext"), "pre"),
+    **{"tt": "code", "strike": "s", "dir": "ul", "menu": "ul"},
+}
+_DEMOTED = {f"h{level}": f"h{level + 1}" for level in range(1, 6)}
+_RENAMED_TAG = re.compile(rf"(</?)({'|'.join([*_RENAMED, *_DEMOTED])})(?=[\s>])")
+_EMPTY = ":is(p, li, h1, h2, h3, h4, h5, h6, div):empty:not([id])"
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Thaana}\p{Nko}]")
+_LONGEST_DATA_CELL = 1000
+
+
+def article_html(tree: LexborHTMLParser, outline: Outline, article: Article, resolver: Resolver) -> str:
+    """The article's HTML. The tree is taken apart to make it, so everything else must be read first."""
+    is_right_to_left = _is_right_to_left(article)
+    holder = cut_out(tree, outline, article)
+    _rewrite_links(holder, resolver)
+    _unwrap_layout_tables(tree, holder)
+    for node in holder.css(_EMPTY)[holder.first_child is None :]:
+        node.decompose(recursive=False)
+    names = _RENAMED | _DEMOTED if any(block.box.tag == "h1" for block in article.blocks) else _RENAMED
+    html = _RENAMED_TAG.sub(lambda tag: tag[1] + names.get(tag[2], tag[2]), holder.inner_html or "")
+    return sanitize(f'<div dir="rtl">{html}</div>' if is_right_to_left else html)
+
+
+def _is_right_to_left(article: Article) -> bool:
+    """Judged by the script, because the direction is often set in a style sheet, and feeds do not give it at all."""
+    texts = [block.text for block in article.blocks if not block.is_verbatim]
+    wide = sum(
+        len(text)
+        for text in texts
+        if not text.isascii() and len(_RIGHT_TO_LEFT.findall(text[:60])) > min(len(text), 60) / 4
+    )
+    return wide > sum(map(len, texts)) / 2
+
+
+def _rewrite_links(holder: LexborNode, resolver: Resolver) -> None:
+    """Make links absolute, except those to places in the article. Only those places keep their ids."""
+    places: dict[str, LexborNode] = {}
+    for node in holder.css("[id], a[name]"):
+        for name in filter(None, (node.id, node.attrs.get("name"))):
+            places.setdefault(name, node)
+        if "id" in node.attrs:
+            del node.attrs["id"]
+    reached: dict[str, LexborNode] = {}
+    for link in holder.css("a"):
+        reference, _, fragment = link.attrs.sget("href").strip().partition("#")
+        address, name = resolver.resolve(reference) if reference else resolver.url, unquote(fragment)
+        is_local = name in places and address == resolver.url
+        if not (reference or fragment) or _is_blank(link) or (is_local and link.parent and link.parent.tag in HEADINGS):
+            link.attrs["href"] = ""
+        elif is_local:
+            reached[name] = places[name]
+            link.attrs["href"] = f"#{_id_of(name)}"
+        elif address:
+            link.attrs["href"] = f"{address}#{fragment}" if fragment else address
+        elif not reference.startswith("mailto:"):
+            link.attrs["href"] = ""
+    for name, node in reached.items():
+        _set_id(node, _id_of(name))
+    for link in holder.css('a[href=""]:not([id])'):
+        link.unwrap(delete_empty=True)
+
+
+def _is_blank(link: LexborNode) -> bool:
+    child = link.first_child
+    if child is not None and child.is_text_node and not child.is_empty_text_node:
+        return False
+    return not link.text(strip=True) and link.css_first("img") is None
+
+
+def _id_of(name: str) -> str:
+    return ID_PREFIX + re.sub(r"[^\w.:-]", "_", name)
+
+
+def _set_id(node: LexborNode, name: str) -> None:
+    """Put the id on the element, or on an anchor before it where the sanitiser would drop the element."""
+    if node.id is None and node.tag in (
+        *HEADINGS,
+        "a",
+        "li",
+        "p",
+        "div",
+        "sup",
+        "dt",
+        "dd",
+        "table",
+        "tr",
+        "td",
+        "figure",
+    ):
+        node.attrs["id"] = name
+    else:
+        anchor = node.parser.create_node("a")
+        anchor.attrs["id"] = name
+        node.insert_before(anchor, move=True)
+
+
+def _unwrap_layout_tables(tree: LexborHTMLParser, holder: LexborNode) -> None:
+    """Turn the tables that only position their content into plain blocks."""
+    tables = holder.css("table")
+    if not tables:
+        return
+    outer = {table.mem_id for table in holder.css("table:has(table)")}
+    for table in tables:
+        groups = [child for child in table.iter() if child.tag in ("thead", "tbody", "tfoot")]
+        rows = [row for group in groups for row in group.iter() if row.tag == "tr"]
+        cells = [cell for row in rows for cell in row.iter() if cell.tag in ("td", "th")]
+        has_headers = any(cell.tag == "th" for cell in cells)
+        if table.attrs.get("role") == "presentation" or (
+            not has_headers and (table.mem_id in outer or _is_layout(rows, cells))
+        ):
+            for node in (*cells, *(child for child in table.iter() if child.tag == "caption")):
+                rename(tree, node, "div")
+            for node in (*rows, *groups):
+                node.unwrap(delete_empty=True)
+            rename(tree, table, "div")
+
+
+def _is_layout(rows: list[LexborNode], cells: list[LexborNode]) -> bool:
+    sizes = [len(cell.text(strip=True)) for cell in cells]
+    return len(cells) <= len(rows) or sum(map(bool, sizes)) < 2 or max(sizes) > _LONGEST_DATA_CELL

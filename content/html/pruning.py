@@ -1,0 +1,112 @@
+"""Cutting a parsed page down to its article."""
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...common.addresses import site_of
+from .article import Article, Figure
+from .blocks import CELLS, Box
+from .class_hints import CAPTION
+from .images import declared_size
+from .outline import Outline
+
+# An article that lies within one of these keeps the element. Of any other, it keeps only the content.
+_MEANINGFUL = frozenset(("blockquote", "dl", "figure", "ol", "p", "pre", "table", "ul", "h1", "h2", "h3", "h4"))
+
+
+def cut_out(tree: LexborHTMLParser, outline: Outline, article: Article) -> LexborNode:
+    """Return a new element that holds only the article. The tree is taken apart to make it."""
+    holder = tree.create_node("div")
+    owners = [block.box for block in article.blocks] + [figure.media.box for figure in article.figures]
+    if not owners:
+        return holder
+    needed, scope = _ancestry(owners)
+    for figure in article.figures:
+        _put_in_place(tree, figure)
+    _remove_the_rest(outline, article, needed)
+    while scope.tag == "tr" and scope.parent:
+        scope = scope.parent
+    for node in [scope.node] if scope.tag in _MEANINGFUL else list(scope.node.iter(include_text=True)):
+        holder.insert_child(node, move=True)
+    _mark_captions(tree, needed - {scope}, article)
+    return holder
+
+
+def rename(tree: LexborHTMLParser, node: LexborNode, tag: str) -> None:
+    """Replace an element by one with another tag and the same content."""
+    renamed = tree.create_node(tag)
+    for name in ("id", "dir"):
+        if value := node.attrs.get(name):
+            renamed.attrs[name] = value
+    for child in list(node.iter(include_text=True)):
+        renamed.insert_child(child, move=True)
+    node.replace_with(renamed, move=True)
+
+
+def _ancestry(boxes: list[Box]) -> tuple[set[Box], Box]:
+    """Return the boxes with all of their ancestors, and the innermost box that holds them all."""
+    path = [boxes[0]]
+    while parent := path[-1].parent:
+        path.append(parent)
+    found, junctions = set(path), set()
+    for box in boxes:
+        while box not in found and box.parent:
+            found.add(box)
+            box = box.parent
+        junctions.add(box)
+    return found, next(box for box in reversed(path) if box in junctions)
+
+
+def _remove_the_rest(outline: Outline, article: Article, needed: set[Box]) -> None:
+    # A row keeps all of its cells, so that the columns stay in line.
+    kept = needed | {box for box in (*outline.boxes, *outline.textless) if box.tag in CELLS and box.parent in needed}
+    unwanted = [box.node for box in (*outline.boxes, *outline.textless) if box.parent in kept and box not in kept]
+    for block in outline.blocks:
+        if block.box in kept and block not in article.blocks:
+            unwanted += block.nodes
+    unwanted += (media.node for media in outline.media)  # those that are kept have been replaced
+    for node in unwanted + outline.unread:
+        node.decompose(recursive=False)
+
+
+def _put_in_place(tree: LexborHTMLParser, figure: Figure) -> None:
+    """Insert a plain image, or a link in place of an embed."""
+    node = place = figure.media.node
+    if figure.media.tag == "img":
+        new = tree.create_node("img")
+        width, height = (str(side) if side and side > 2 else None for side in declared_size(node))
+        attributes = {"alt": node.attrs.get("alt"), "title": node.attrs.get("title"), "width": width, "height": height}
+        for name, value in {"src": figure.address, **attributes}.items():
+            if value:
+                new.attrs[name] = value
+        while place.parent is not None and place.parent.mem_id != figure.media.box.node.mem_id:
+            if (place := place.parent).tag == "noscript":
+                node = place
+    else:
+        link = tree.create_node("a")
+        link.attrs["href"] = figure.address
+        title, site = node.attrs.sget("title").strip(), site_of(figure.address)
+        is_file = figure.media.tag in ("audio", "video")
+        link.insert_child(
+            f"{title} ({site})"
+            if title
+            else f"{figure.media.tag.title()} ({site})"
+            if is_file
+            else figure.address.partition("?")[0]
+            if len(figure.address) > 80
+            else figure.address
+        )
+        new = tree.create_node("p")
+        new.insert_child(link, move=True)
+    node.insert_before(new, move=True)
+
+
+def _mark_captions(tree: LexborHTMLParser, boxes: set[Box], article: Article) -> None:
+    """Give captions that are marked only by their class the elements that are meant for them."""
+    pictured = _ancestry([figure.media.box for figure in article.figures])[0] if article.figures else set()
+    for box in boxes:
+        if box.label & CAPTION and box.tag in ("div", "p") and box.parent:
+            if box in pictured:
+                if box.end - box.start <= 3 and box.parent.tag != "figure":
+                    rename(tree, box.node, "figure")
+            elif box.parent in pictured and box.parent.tag != "figcaption":
+                rename(tree, box.node, "figcaption")

@@ -1,0 +1,45 @@
+"""The one filter that every article's HTML passes before it is stored."""
+
+import nh3
+
+ID_PREFIX = "article-"
+"""Begins every id in an article, so that none clashes with the app's own."""
+
+_TEXT_TAGS = """
+    a abbr b bdi bdo blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h2 h3 h4 h5 h6 hr
+    i img ins kbd li mark ol p pre q rp rt ruby s samp small strong sub summary sup table tbody td tfoot th thead tr u
+    ul var"""
+_MATH_TAGS = """
+    math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt
+    mstyle msub msubsup msup mtable mtd mtext mtr munder munderover none semantics"""
+_MATH_ATTRIBUTES = """
+    accent accentunder columnalign columnspan display displaystyle fence form largeop linethickness mathvariant
+    movablelimits notation rowspan scriptlevel separator stretchy symmetric"""
+_REMOVED_WITH_CONTENT = """
+    annotation annotation-xml audio canvas datalist iframe noembed noframes script select style svg template textarea
+    title video"""
+
+_CLEANER = nh3.Cleaner(
+    tags={*_TEXT_TAGS.split(), *_MATH_TAGS.split()},
+    clean_content_tags=set(_REMOVED_WITH_CONTENT.split()),
+    attributes={
+        "*": {"id", "dir", "lang"},
+        "a": {"href"},
+        "abbr": {"title"},
+        "details": {"open"},
+        "img": {"src", "alt", "title", "width", "height"},
+        "li": {"value"},
+        "ol": {"start", "type", "reversed"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan", "scope"},
+        **{tag: set(_MATH_ATTRIBUTES.split()) for tag in _MATH_TAGS.split()},
+    },
+    url_schemes={"http", "https", "mailto"},
+    url_relative=lambda address: address if address.startswith(f"#{ID_PREFIX}") else None,
+    id_prefix=ID_PREFIX,
+)
+
+
+def sanitize(html: str) -> str:
+    """Keep only structure, text, links and images: no script, style, class, form or embedded page."""
+    return _CLEANER.clean(html).strip()
