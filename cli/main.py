@@ -10,6 +10,7 @@ import sys
 import click
 
 from ..common.errors import LikelierError
+from ..common.processes import PRELOAD, preload_for_workers
 from .app import db_option, profile_option
 from .output import say
 from .remedies import REMEDIES
@@ -73,6 +74,7 @@ def main() -> None:
     # The matrices are small, and idle BLAS threads spin on the cores that the crawl needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # By default, a tenth of an import goes on looking for cycles among live objects.
+    preload_for_workers(PRELOAD)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(likelier(prog_name="likelier", standalone_mode=False))

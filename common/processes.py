@@ -1,22 +1,18 @@
-"""Executors that never hold up an exit: one of threads, and one of processes.
+"""Executors that never hold up an exit: one of threads, and one of worker processes."""
 
-The standard process pool re-imports the caller's script, breaks for good when one worker dies, and leaves its workers
-behind when the parent is killed. These workers are plain child processes that read pickled calls from a pipe.
-"""
-
-import faulthandler
 import gc
-import json
+import logging
 import os
-import pickle
-import subprocess
+import signal
 import sys
 import threading
-from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
+from itertools import chain, islice
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import Any, TypeVar
 
 from .errors import LikelierError
 
@@ -25,20 +21,24 @@ MAX_WORKERS = 8
 
 LOW_PRIORITY = 19
 
+PRELOAD = "likelier.crawler.engine.preload"
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+
+# No file in the working directory is imported, and cleaning up after a killed process is not reported.
+_QUIET_AND_SAFE = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore:resource_tracker"}
 _GC_THRESHOLD = 50_000  # by default the collector walks the large, lasting caches of words far too often
-_START = (
-    "import sys, json; sys.path[:] = json.loads(sys.argv[1]); "
-    f"from {__name__} import _serve; _serve(int(sys.argv[2]), float(sys.argv[3]))"
-)
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-# glibc is to keep the memory that one page freed for the next, in huge pages. Other systems ignore this.
-_FEWER_PAGE_FAULTS = {
-    "GLIBC_TUNABLES": "glibc.malloc.trim_threshold=33554432:glibc.malloc.mmap_threshold=8388608:glibc.malloc.hugetlb=1"
-}
+_BATCH_NICENESS = 12
+_MOST_AHEAD, _FEW_JOBS = 24, 2
+
+Label = TypeVar("Label")
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+
+_preloaded: str | None = None
 
 
 class WorkerDied(LikelierError):
-    """A worker process ended during a call. The pool goes on with a new one."""
+    """A worker process ended during a call, or took too long. The pool goes on with a new one."""
 
 
 def usable_cores() -> int:
@@ -46,8 +46,20 @@ def usable_cores() -> int:
     return min(cores, MAX_WORKERS)
 
 
+def preload_for_workers(module: str | None) -> None:
+    """Fork later workers from one server process that has imported this module, so that they share its memory.
+
+    That server lasts as long as this process, and its workers import the main script again. So this is for Likelier's
+    own short-lived processes. With None, as by default, each worker is a fresh interpreter and imports what it needs.
+    """
+    global _preloaded
+    if module:
+        os.environ.update(_QUIET_AND_SAFE | dict(os.environ))
+    _preloaded = module if sys.platform == "linux" else None
+
+
 class Threads(Executor):
-    """Daemon threads, started as needed, so that Ctrl-C does not wait for a stalled server."""
+    """Daemon threads, started as needed. The standard pool would make Ctrl-C wait for a stalled server."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -99,104 +111,112 @@ class Threads(Executor):
 
 
 class Workers(Threads):
-    """A pool of processes, started as needed, for functions that can be imported by name.
+    """Worker processes, started as needed. One that crashes fails only its own call, and is replaced.
 
-    Workers ignore Ctrl-C and end with their parent. One that spends over `patience` seconds on a call is ended.
-    Shutting down without waiting kills them.
+    Workers ignore Ctrl-C and end with their parent. One that spends over `patience` seconds on a call is killed, as
+    are all of them by shutting down without waiting.
     """
 
-    def __init__(self, count: int | None = None, *, niceness: int = 0, patience: float = 0) -> None:
+    def __init__(self, count: int | None = None, *, niceness: int = 0, patience: float | None = None) -> None:
         super().__init__(count or usable_cores())
-        self._command = [sys.executable, "-P", "-c", _START, json.dumps([*map(str, sys.path)])]
-        self._command += [str(niceness), str(patience)]
-        self._low = niceness > 0
-        self._processes: dict[int, subprocess.Popen[Any]] = {}
+        self._niceness, self._patience = niceness, patience
+        self._workers: dict[int, _Worker] = {}
 
-    def _process(self) -> subprocess.Popen[Any]:
+    def _run(self, fn: Any, args: Any, kwargs: Any) -> Any:
+        thread = threading.get_ident()
         with self._lock:
             if self._cancelled:
                 raise WorkerDied("The workers were stopped")
-            process = self._processes.get(threading.get_ident())
-            if process is None or process.poll() is not None:
-                options: dict[str, Any] = {"process_group": 0}
-                if sys.platform == "win32":
-                    priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS * self._low
-                    options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | priority}
-                options["env"] = _FEWER_PAGE_FAULTS | dict(os.environ) | _ONE_THREAD
-                process = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
-                self._processes[threading.get_ident()] = process
-            return process
-
-    def _run(self, fn: Any, args: Any, kwargs: Any) -> Any:
-        call = pickle.dumps((fn, args, kwargs))
-        process = self._process()
-        assert process.stdin and process.stdout
-        try:
-            _send(process.stdin, call)
-            answer = _receive(process.stdout)
-        except (OSError, EOFError, ValueError):
-            _end(process)
-            raise WorkerDied("A worker process ended unexpectedly") from None
-        succeeded, value = pickle.loads(answer)
-        if succeeded:
-            return value
-        raise value
+            worker = self._workers[thread] = self._workers.get(thread) or _Worker(self._niceness)
+        with suppress(BrokenExecutor, TimeoutError):
+            future = worker.pool.submit(fn, *args, **kwargs)
+            if not isinstance(future.exception(self._patience), BrokenExecutor):
+                return future.result()
+        if self._workers.pop(thread, None):
+            worker.end(kill=True)
+        raise WorkerDied("A worker process ended unexpectedly")
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         super().shutdown(wait, cancel_futures=cancel_futures or not wait)
-        while self._processes:
-            _end(self._processes.popitem()[1])
+        while self._workers:
+            self._workers.popitem()[1].end(kill=not wait)
 
 
-def _end(process: subprocess.Popen[Any]) -> None:
-    process.kill()
-    process.wait()
-    for pipe in filter(None, (process.stdin, process.stdout)):
+class _Worker:
+    """A loky pool of one process, and a pipe to it. Log records come up the pipe, and its closing ends the process."""
+
+    def __init__(self, niceness: int) -> None:
+        from loky import ProcessPoolExecutor
+        from loky.backend import get_context
+
+        context: Any = get_context("forkserver" if _preloaded else "loky")
+        if _preloaded:
+            context.set_forkserver_preload([_preloaded, "loky"])
+        ours, self._theirs = context.Pipe()
+        setup = self._theirs, niceness, logging.getLogger("likelier").getEffectiveLevel()
+        self.pool = ProcessPoolExecutor(
+            1, context=context, initializer=_start_worker, initargs=setup, env=ONE_THREAD | _QUIET_AND_SAFE
+        )
+        threading.Thread(target=_relay_log, args=(ours,), daemon=True).start()
+
+    def end(self, *, kill: bool) -> None:
+        self.pool.shutdown(kill_workers=kill)
+        self._theirs.close()
+
+
+class _LogToParent(logging.Handler):
+    def __init__(self, parent: Any) -> None:
+        super().__init__()
+        self._parent = parent
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.format(record)  # which turns the arguments and the traceback into text
         with suppress(OSError):
-            pipe.close()
+            self._parent.send(vars(record) | {"msg": record.message, "args": None, "exc_info": None})
 
 
-def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8))
-    pipe.write(message)
-    pipe.flush()
+def _relay_log(worker: Any) -> None:
+    with worker, suppress(EOFError, OSError):
+        while record := worker.recv():
+            logging.getLogger(record["name"]).handle(logging.makeLogRecord(record))
 
 
-def _receive(pipe: IO[bytes]) -> bytes:
-    size = int.from_bytes(pipe.read(8))
-    if not size or len(message := pipe.read(size)) < size:
-        raise EOFError
-    return message
-
-
-def _serve(niceness: int, patience: float) -> None:
-    """A worker's life. The pipes leave the standard streams, where a stray `print` would garble them."""
-    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+def _start_worker(parent: Any, niceness: int, log_level: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     if sys.platform != "win32":
         os.nice(niceness)
     gc.set_threshold(_GC_THRESHOLD)
-    waiting: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(calls, waiting), daemon=True).start()
-    while call := waiting.get():
-        if patience:
-            faulthandler.dump_traceback_later(patience, file=nowhere, exit=True)
-        try:
-            fn, args, kwargs = pickle.loads(call)
-            answer = pickle.dumps((True, fn(*args, **kwargs)))
-        except Exception as error:
-            answer = pickle.dumps((False, error))
-        faulthandler.cancel_dump_traceback_later()
-        with suppress(OSError):
-            _send(answers, answer)
+    logging.basicConfig(level=logging.ERROR, handlers=[_LogToParent(parent)], force=True)
+    logging.getLogger("likelier").setLevel(log_level)
 
 
-def _listen(calls: IO[bytes], waiting: SimpleQueue[bytes]) -> None:
+def _exit_with(parent: Any) -> None:
     """The pipe closes however the parent ends, and that ends the worker even in the middle of a call."""
-    try:
-        while True:
-            waiting.put(_receive(calls))
-    finally:
-        os._exit(0)
+    with suppress(EOFError, OSError):
+        parent.recv()
+    os._exit(0)
+
+
+def in_order(
+    function: Callable[[Argument], Result], jobs: Iterable[tuple[Label, Argument]]
+) -> Generator[tuple[Label, Result]]:
+    """For each label and argument, the label and the result, computed on every core if there are many jobs.
+
+    Only a few jobs are taken ahead of the caller.
+    """
+    jobs = iter(jobs)
+    first = list(islice(jobs, _FEW_JOBS + 1))
+    if len(first) <= _FEW_JOBS or usable_cores() == 1:
+        yield from ((label, function(argument)) for label, argument in chain(first, jobs))
+        return
+    # The caller's own work cannot be shared out, so it comes first for a core.
+    with Workers(niceness=_BATCH_NICENESS) as pool:
+        waiting: deque[tuple[Label, Future[Result]]] = deque()
+        for label, argument in chain(first, jobs):
+            waiting.append((label, pool.submit(function, argument)))
+            # While the workers are starting up, there is time to read further ahead.
+            while len(waiting) > 3 * pool.count and (waiting[0][1].done() or len(waiting) > _MOST_AHEAD):
+                ready, future = waiting.popleft()
+                yield ready, future.result()
+        yield from ((label, future.result()) for label, future in waiting)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..common.errors import LikelierError
-from ..common.processes import Workers
+from ..common.processes import PRELOAD, Workers, preload_for_workers
 from ..common.records import OWNER
 from ..store.library_file import Store
 from .context import Context, Shared
@@ -41,6 +41,7 @@ class Background:
 
     def __init__(self, context: Context, tasks: Sequence[Task]) -> None:
         self._context, self._tasks = context, tasks
+        preload_for_workers(None)  # A server would keep the preloaded modules' memory for as long as it runs.
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="background", daemon=True)
         self._thread.start()
@@ -78,18 +79,23 @@ class Background:
             task.run(self._context)
             return None
         child = Workers(1, niceness=_NICENESS)
-        try:
-            finished = child.submit(_run_on_file, task.run, self._context.store.path)
-            while not self._stopping.is_set():
-                if wait([finished], timeout=0.1).done:
-                    return finished.result()
-        finally:
-            child.shutdown(wait=False)
+        finished = child.submit(_run_on_file, task.run, self._context.store.path)
+        while not finished.done() and not self._stopping.is_set():
+            wait([finished], timeout=0.1)
+        child.shutdown(wait=(is_done := finished.done()))
+        return finished.result() if is_done else None
 
 
 def _run_on_file(run: Callable[[Context], object], path: Path) -> None:
+    import psutil
+
+    preload_for_workers(PRELOAD)
     shared = Shared(Store(path))
     try:
         run(Context(shared, OWNER))
     finally:
         shared.close()
+        # As an orphan, the fork server would stay a zombie in a container that has no init.
+        for process in psutil.Process().children():
+            process.kill()
+            process.wait()

@@ -1,5 +1,6 @@
 """Real processes: workers that die, crawls that are killed or run side by side, the background crawl and a cluster."""
 
+import logging
 import math
 import os
 import signal
@@ -8,7 +9,7 @@ import sys
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 
 import psutil
@@ -38,6 +39,13 @@ def has_ended(process):
         return True
 
 
+def working_children():
+    """Without the small helpers that clean up after `multiprocessing`, which last as long as their parent."""
+    with suppress(psutil.Error):
+        return {one for one in psutil.Process().children(True) if "resource_tracker" not in " ".join(one.cmdline())}
+    return working_children()
+
+
 class Gate:
     """Holds back the answer for one page until it is opened."""
 
@@ -63,14 +71,25 @@ def stored(library):
     return {page.url for page in library.pages.table()}
 
 
-def test_the_pool_outlives_a_dead_or_stuck_worker():
+def test_the_pool_outlives_a_dead_or_stuck_worker(caplog):
     with Workers(1) as pool:
         assert isinstance(pool.submit(os._exit, 1).exception(), WorkerDied)
         assert isinstance(pool.submit(math.sqrt, -1).exception(), ValueError)
-        assert pool.submit(print, "stray", flush=True).result() is None
+        pool.submit(logging.getLogger("likelier.worker").warning, "Said %s", "there").result()
+        eventually(lambda: "Said there" in caplog.text)
         assert list(pool.map(abs, [-1, -2])) == [1, 2]
     with Workers(1, patience=0.05) as pool:
         assert isinstance(pool.submit(time.sleep, 60).exception(), WorkerDied)
+
+
+def test_a_script_without_a_main_guard_can_use_workers(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from likelier.common.processes import Workers\n"
+        "with Workers(1) as pool:\n    print(pool.submit(abs, -1).result())"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("1\n", "")
 
 
 def test_only_the_page_that_crashes_its_worker_is_given_up(site, library, tree, monkeypatch):
@@ -94,7 +113,7 @@ def test_a_stopped_crawl_leaves_no_worker_and_is_resumed_at_once(site, library, 
     with subprocess.Popen(command(library.path, "crawl"), stderr=subprocess.PIPE, text=True) as crawl:
         assert gate.reached.wait(60) and library.sources.progress().running
         eventually(psutil.Process(crawl.pid).children)
-        workers = psutil.Process(crawl.pid).children()
+        workers = psutil.Process(crawl.pid).children(recursive=True)
         crawl.send_signal(getattr(signal, stop))
         assert crawl.communicate(timeout=60)[1].strip() in ("", "likelier: Stopped; finished work is kept")
     eventually(lambda: all(map(has_ended, workers)))
@@ -129,11 +148,11 @@ def test_a_second_crawl_waits_for_the_first_and_fetches_nothing_twice(site, libr
 
 def test_the_background_crawl_notices_a_source_and_keeps_no_process_when_idle(site, library):
     site.routes = {"/feed": rss({"link": "/a"}), "/a": article("stars", 1)}
-    before = set(psutil.Process().children())
+    before = working_children()
     background = library.sources.start_background()
     try:
         library.sources.add(site.url("/feed"), delay=0, allow_private=True)
-        eventually(lambda: stored(library) and set(psutil.Process().children()) <= before)
+        eventually(lambda: stored(library) and working_children() <= before)
     finally:
         background.stop()
     assert not background.running and library.sources.progress().to_json() == {
