@@ -32,6 +32,8 @@ COMMANDS = {
     "unrate": "ratings.unrate",
     "ratings": "ratings.ratings",
     "recommend": "lists.recommend",
+    "latest": "latest.latest",
+    "mark-read": "latest.mark_read",
     "related": "lists.related",
     "profiles": "profiles.profiles",
     "mute": "profiles.mute",

@@ -13,12 +13,13 @@ from ..store import page_queries, predetermined, profiles, ratings
 from ..store.database import Database
 from ..store.ratings import Mark
 from .context import Context, PageRef, check_window
+from .latest import Latest
 from .results import Evaluation, Rating, Result, Taste
 
 DEFAULT = "default"
 
 
-class Profile:
+class Profile(Latest):
     def __init__(self, context: Context, profile_id: int, name: str) -> None:
         self._context = context
         self.id = profile_id

@@ -54,7 +54,8 @@ def set_mark(db: Database, profile: int, page: int, mark: Mark, on: bool, now: i
 
 def set_read(db: Database, profile: int, pages: Iterable[int], on: bool, now: int) -> None:
     if on:
-        db.execute_many("INSERT OR IGNORE INTO reads VALUES (?, ?, ?)", [(profile, page, now) for page in pages])
+        sql = "INSERT INTO reads VALUES (?1, ?2, ?3) ON CONFLICT (profile_id, page_id) DO UPDATE SET read_at = ?3"
+        db.execute_many(sql, [(profile, page, now) for page in pages])
     else:
         db.execute_many("DELETE FROM reads WHERE profile_id = ? AND page_id = ?", [(profile, page) for page in pages])
 

@@ -19,6 +19,8 @@ def may_see(context: Context, row: SourceRow) -> bool:
 
 def find(context: Context, source: SourceRef) -> SourceRow:
     """To a member, a private source looks like no source at all."""
+    if isinstance(source, str) and source.isascii() and source.isdigit() and len(source) < 19:
+        source = int(source)
     source_id = source if isinstance(source, int) else sources.id_of(context.db, key_of(as_typed(source)))
     if (row := source_id and 0 < source_id < 2**63 and sources.get(context.db, source_id)) and may_see(context, row):
         return row

@@ -101,7 +101,10 @@ def test_every_answer_has_a_strict_policy(client, path):
     policy = dict(part.split(" ", 1) for part in headers["Content-Security-Policy"].split("; "))
     assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
     assert set(" ".join(policy.values()).split()) == {"'self'", "'none'", "data:"}
-    assert headers["X-Content-Type-Options"] == "nosniff" and "private" in headers["Cache-Control"]
+    assert headers["X-Content-Type-Options"] == "nosniff" and headers["Cache-Control"] in (
+        "private, no-cache",
+        "no-store",
+    )
 
 
 def test_static_files_are_public_and_kept_under_a_versioned_address(shared_app):

@@ -7,9 +7,9 @@ from ...service.results import Rating
 from .fields import NewRating, OnePage, ProfileName, Stars, Window
 from .routing import Listing, library, listing, route
 
-Mark = Literal["saved", "hidden"]
+Mark = Literal["saved", "hidden", "read"]
 
-_MARKED = "/profiles/<name>/<any(saved, hidden):mark>"
+_MARKED = "/profiles/<name>/<any(saved, hidden, read):mark>"
 
 
 class Rated(TypedDict):
@@ -41,20 +41,20 @@ def remove_rating(name: ProfileName, query: OnePage) -> None:
 
 @route("PUT", _MARKED)
 def mark_page(name: ProfileName, mark: Mark, body: OnePage) -> None:
-    """Save or hide a page.
+    """Mark a page as saved, hidden or read.
 
-    Neither teaches the scorer. A hidden page leaves the profile's lists.
+    Marking a page read teaches nothing. A hidden page leaves the profile's lists.
     """
     library().profile(name).mark(body.url, mark)
 
 
 @route("GET", _MARKED)
 def list_marked(name: ProfileName, mark: Mark, query: Window) -> Listing[Page]:
-    """The saved or the hidden pages, the latest first."""
+    """The saved, hidden or read pages, the latest first."""
     return listing(library().profile(name).marked(mark, limit=query.limit, offset=query.offset))
 
 
 @route("DELETE", _MARKED)
 def unmark_page(name: ProfileName, mark: Mark, query: OnePage) -> None:
-    """Undo saving or hiding."""
+    """Remove a mark."""
     library().profile(name).mark(query.url, mark, on=False)
