@@ -38,6 +38,8 @@ class Sheet:
     columns: list[str]
     rows: list[Row]
     separator: str
+    ends_mid_row: bool
+    """Whether the text stops, with no line break, in the only row that lacks cells: the sign of a cut-off file."""
 
 
 def decode(data: bytes) -> str:
@@ -57,7 +59,7 @@ def read_table(text: str, header_has: Collection[str] = ()) -> Sheet:
     if not rows:
         raise BadInput("the file holds no table")
     start = _header(rows[:_SAMPLE_ROWS], wanted)
-    return _sheet(rows[start], rows[start + 1 :], separator)
+    return _sheet(rows[start], rows[start + 1 :], separator, text.endswith(("\n", "\r")))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -133,8 +135,10 @@ def _is_title(row: Row, used: set[int]) -> bool:
     return len(row.cells) <= max(used) or (alone and (len(used) > 1 or row.cells[0].startswith("# ")))
 
 
-def _sheet(header: Row, rows: list[Row], separator: str) -> Sheet:
+def _sheet(header: Row, rows: list[Row], separator: str, ends_with_break: bool) -> Sheet:
     width = len(header.cells)
+    short_rows = [row for row in rows if len(row.cells) < width]
+    ends_mid_row = not ends_with_break and len(short_rows) == 1 and short_rows[0] is rows[-1]
     if width > MAX_COLUMNS:
         raise TooLarge(f"line {header.line} has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
     if width * len(rows) > MAX_CELLS:  # Short rows are padded, so a small file can ask for a great many.
@@ -156,4 +160,4 @@ def _sheet(header: Row, rows: list[Row], separator: str) -> Sheet:
         while name in names:
             name = f"{name} {at + 1}"
         names[name] = None
-    return Sheet(list(names), rows, separator)
+    return Sheet(list(names), rows, separator, ends_mid_row)

@@ -12,7 +12,8 @@ from ...common.csv_reader import Sheet, decode, read_table
 from ...common.dates import iso
 from ...common.errors import BadInput, TooLarge
 from . import fields as rows
-from .entries import Contents, Item, Unrecognised, Vote
+from . import logins
+from .entries import Contents, Item, Unrecognised, Vote, title_of
 from .streams import check_values
 
 MAX_LINES = 2_000_000
@@ -38,6 +39,7 @@ def read(data: bytes) -> Contents:
     if max(map(text.count, "\r\n")) > MAX_LINES:
         raise TooLarge(f"A table or a list may have at most {MAX_LINES:,} lines")
     opening = [line[:_LONG_LINE] for _, line in islice(_lines(text), _PREAMBLE)]
+    logins.refuse_table(opening)
     if any(_HEADER.search(line) and "://" not in line for line in opening):
         return _table(_sheet(text))
     if not any("://" in line for line in opening) and not _mostly(map(_has_address, opening)):
@@ -60,6 +62,11 @@ def _sheet(text: str) -> Sheet:
 
 
 def _table(sheet: Sheet) -> Contents:
+    if sheet.ends_mid_row:
+        raise BadInput(
+            f"The table is cut short in line {sheet.rows[-1].line}; if it is whole, end it with a line break",
+            code="file_cut_short",
+        )
     names = [rows.plain_name(name) for name in sheet.columns]
     if set(names).isdisjoint(rows.ADDRESS):
         raise Unrecognised("The table has no url column")
@@ -129,6 +136,7 @@ def ratings_csv(ratings: Iterable[tuple[str, str, Vote]]) -> str:
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     out.write("url,rating,title,imported,rated_at\r\n")
     for url, title, vote in ratings:
+        title = title_of(title)
         guard = "'" if _FORMULA.match(title) else ""
         writer.writerow([url, vote.stars, guard + title, "yes" if vote.imported else "no", iso(vote.at)])
     return out.getvalue()

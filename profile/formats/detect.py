@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from ...common.csv_reader import decode
 from ...common.errors import BadInput, TooLarge
-from . import archive, csv_files, json_files, markup
+from . import archive, csv_files, json_files, logins, markup
 from .entries import Contents, Entry, Skip, Unrecognised
 from .streams import HEAD, MAX_FILE_BYTES, MB, Meter, numbered_lines, whole
 
@@ -28,7 +28,7 @@ FORMATS = (
 _MARKUP = re.compile(r"\s*<[!?a-zA-Z]")
 _JSON = re.compile(r'\s*(\{|\[\s*[\]{"])')
 _NOT_PARTS = re.compile(r"(^|/)(__MACOSX/|annotations/|collections/|\.)")
-_PART_SUFFIXES = {"", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".html", ".htm", ".opml", ".xml"}
+_PART_SUFFIXES = {"", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".html", ".htm", ".opml", ".xml", ".data"}
 
 
 def read(file: Meter) -> Contents:
@@ -39,6 +39,8 @@ def read(file: Meter) -> Contents:
     try:
         return _zip(whole(stream)) if stream.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")) else _unpacked(stream)
     except Unrecognised as error:
+        if error.code != Unrecognised.code:
+            raise
         raise Unrecognised(f"{error}. Likelier reads {FORMATS}") from error
 
 
@@ -51,6 +53,7 @@ def _unpacked(stream: io.BufferedReader) -> Contents:
     if archive.starts(head):
         return archive.read(numbered_lines(stream))
     if json_files.is_lines(head):
+        logins.refuse_json(head)
         return json_files.read_lines(numbered_lines(stream))
     reader = markup if _MARKUP.match(head) else json_files if _JSON.match(head) else csv_files
     contents = reader.read(whole(stream))
@@ -66,13 +69,17 @@ def _limited(entries: Iterator[Entry]) -> Iterator[Entry]:
 def _zip(data: bytes) -> Contents:
     read_parts: dict[str, Contents] = {}
     unread: list[Entry] = []
+    has_logins = False
     for name, part in _parts(data):
         try:
             read_parts[name] = _unpacked(Meter(io.BytesIO(part)).buffered())
         except Unrecognised as error:
+            has_logins |= isinstance(error, logins.HoldsLogins)
             unread.append(Skip(1, f"{name}: {error}"))
         except BadInput as error:
             raise type(error)(f"{name}: {error}") from error
+    if has_logins and not read_parts:
+        raise logins.HoldsLogins("The ZIP holds no links, only log-ins and passwords, which are never read")
     if not read_parts:
         raise Unrecognised("The ZIP holds no file of links")
     formats = {part.format for part in read_parts.values()}
@@ -83,7 +90,7 @@ def _zip(data: bytes) -> Contents:
         for name, part in read_parts.items()
         for entry in part.entries
     )
-    return Contents("+".join(sorted(formats)), _limited(itertools.chain(entries, unread)))
+    return Contents("+".join(sorted(formats)), _limited(itertools.chain(unread, entries)))
 
 
 def _parts(data: bytes) -> Iterator[tuple[str, bytes]]:

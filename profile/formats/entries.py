@@ -11,8 +11,6 @@ from ...common.shapes import Shaped
 
 MAX_TITLE_LENGTH = 1000
 
-IS_A_FEED = "The file is a feed or a sitemap; give its address to `likelier add`"
-
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
@@ -123,6 +121,14 @@ class Contents(NamedTuple):
 
 class Unrecognised(BadInput):
     """A file in none of the formats."""
+
+
+def is_a_feed() -> Unrecognised:
+    return Unrecognised("The file is a feed or a sitemap", code="file_is_feed")
+
+
+def cut_short(what: str) -> BadInput:
+    return BadInput(f"{what} is cut short; download or export it again", code="file_cut_short")
 
 
 def text_of(value: object) -> str:

@@ -8,11 +8,13 @@ from typing import Any
 from ...common.csv_reader import decode
 from ...common.errors import BadInput
 from . import fields as rows
-from .entries import IS_A_FEED, Contents, Item, Unrecognised, Vote, text_of
+from . import logins
+from .entries import Contents, Item, Unrecognised, Vote, cut_short, is_a_feed, text_of
 from .streams import check_values
 
 _ADDRESS_FIELD = re.compile(r'"url"\s*:', re.IGNORECASE)
 _LIST_FIELD = re.compile(r'"(items|roots|children)"\s*:\s*[\[{]')
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _READER_FIELDS = {"canonical", "canonicalurl", "alternate", "originid"}
 _WINDOWS_EPOCH = 11_644_473_600
@@ -42,26 +44,44 @@ def parse_line(line: str) -> Any:
 
 
 def read_lines(lines: Iterable[tuple[int, str]]) -> Contents:
-    return Contents("jsonl", rows.each(lines, _line))
+    return Contents("jsonl", rows.each(_whole_lines(lines), _line))
+
+
+def _whole_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        if not line.endswith("\n") and line.lstrip().startswith("{") and _ends_early(line):
+            raise cut_short(f"The file, which ends in line {number},")
+        yield number, line
+
+
+def _ends_early(text: str) -> bool:
+    """Whether JSON stops inside a list or an object."""
+    outside_strings = _STRING.sub("", text)
+    return sum(map(outside_strings.count, "[{")) > sum(map(outside_strings.count, "]}"))
 
 
 def _line(row: int, line: str) -> Item:
     """A page, unless it is a rating that comes with no text."""
     fields = rows.fields_of(parse_line(line))
+    if fields.get("password"):
+        raise BadInput("It is a log-in with a password, which is never read")
     is_rating = "rating" in fields and "text" not in fields and "html" not in fields
     return rows.link(row, fields) if is_rating else rows.page(row, fields)
 
 
 def read(data: bytes) -> Contents:
     check_values(text := decode(data), ",[{")
+    logins.refuse_json(text)
     try:
         document = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
+        if _ends_early(text):
+            raise cut_short("The JSON") from error
         line = f" on line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise BadInput(f"The file is not valid JSON{line}: {_fault(error)}") from error
     if isinstance(document, dict):
         if "jsonfeed.org" in text_of(document.get("version")):
-            raise Unrecognised(IS_A_FEED)
+            raise is_a_feed()
         if "roots" in document or "children" in document:
             return Contents("bookmarks", rows.each(enumerate(_browser_tree(document), 1), _saved))
         document = document["items"] if isinstance(document.get("items"), list) else [document]

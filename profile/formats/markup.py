@@ -5,6 +5,7 @@ matter are cut out instead, and read side by side. No entity that a file declare
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -15,7 +16,7 @@ from ...common.addresses import as_typed
 from ...common.csv_reader import decode
 from ...common.errors import BadInput
 from . import fields
-from .entries import IS_A_FEED, Contents, Item, Source, Unrecognised, title_of
+from .entries import Contents, Item, Source, Unrecognised, cut_short, is_a_feed, title_of
 
 Attributes = Mapping[str, Any]
 
@@ -35,6 +36,9 @@ _ANCHOR = re.compile(
 _OUTLINE = re.compile(rf"{_COMMENT}|<outline{_ATTRIBUTES}", re.IGNORECASE | re.DOTALL)
 _INNER_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|img|br|p)\b[^<>]*+>", re.IGNORECASE)
 
+_LISTS = ("dl", "ul", "ol")
+_STRUCTURE = re.compile(r"<(a|/?(?:html|body|dl|ul|ol))[\s>]", re.IGNORECASE)
+
 _OPML = re.compile(r"<opml[\s>]", re.IGNORECASE)
 _NETSCAPE = re.compile(r"NETSCAPE-Bookmark-file|<dt>\s*<(a|h3)[\s>]", re.IGNORECASE)
 _POCKET = re.compile(r"<title>\s*Pocket Export|\stime_added=", re.IGNORECASE)
@@ -48,16 +52,29 @@ def read(data: bytes) -> Contents:
     head = text[:100_000]
     if _OPML.search(head):
         if not re.search(r"</(opml|body)\s*>|<body\s*/>", text[-10_000:], re.IGNORECASE):
-            raise BadInput("The OPML file is cut short; download or export it again")
+            raise cut_short("The OPML file")
         return Contents("opml", fields.each(enumerate(_feeds(text), 1), _source))
     for name, sign in (("bookmarks", _NETSCAPE), ("pocket", _POCKET), ("instapaper", _INSTAPAPER)):
         if sign.search(head):
+            if _is_cut_short(text):
+                raise cut_short("The bookmarks file")
             starred = _STARRED_SECTION.search(text) if name == "instapaper" else None
             anchors = _anchors(text, range(*starred.span()) if starred else range(0))
             return Contents(name, fields.each(enumerate(_parsed(anchors), 1), _bookmark))
     if _FEED.search(head):
-        raise Unrecognised(IS_A_FEED)
+        raise is_a_feed()
     raise Unrecognised("The file is HTML or XML, but not a list of bookmarks or feeds")
+
+
+def _is_cut_short(text: str) -> bool:
+    """Whether the document, or one of its lists, is opened and never closed."""
+    tags = Counter(tag.lower() for tag in _STRUCTURE.findall(text))
+    if tags["/html"] or tags["/body"]:
+        return False
+    # Safari has no list around its folders, so only its last tag shows that the file is whole.
+    if tags["body"] or (tags["html"] and tags["dl"]) or not any(tags[name] for name in ("a", *_LISTS)):
+        return True
+    return any(tags[name] > tags[f"/{name}"] for name in _LISTS)
 
 
 def _anchors(text: str, starred: range) -> Iterator[str]:

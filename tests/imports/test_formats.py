@@ -104,7 +104,7 @@ def test_pocket_s_zip_is_read_part_by_part_without_its_annotations():
 
 def test_an_unreadable_part_of_a_zip_is_reported():
     _, entries = entries_of(zipped({"a.txt": "https://a.example/\nnonsense", "notes.txt": "Thanks for the fish"}))
-    assert [entry.reason.split(":")[0] for entry in entries[1:]] == ["a.txt", "notes.txt"]
+    assert [entry.reason.split(":")[0] for entry in entries if isinstance(entry, Skip)] == ["notes.txt", "a.txt"]
 
 
 def test_untidy_opml():
@@ -143,7 +143,6 @@ def test_faulty_json_lines_are_skipped_by_line_number():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (b"Dear diary,\nnothing happened.", "no url column"),
         (b"<html><body><a href='https://a.example/'>a page</a>", "not a list of bookmarks"),
-        (b"<?xml version='1.0'?><rss version='2.0'/>", "likelier add"),
         (b'[{"name": "x"}]', "no list of addresses"),
         (zipped({"[Content_Types].xml": "<Types/>"}), "save it as CSV"),
         (zipped({}), "no file of links"),
@@ -160,7 +159,8 @@ def test_an_unknown_file_gets_the_cause_and_the_formats(data, cause):
         (gzip.compress(SAMPLES["jsonl"][0].encode())[:-9], "cut short"),
         (zipped({"a.csv": SAMPLES["pocket csv"][0]})[:-30], "cut short"),
         (SAMPLES["opml"][0][:-40], "cut short"),
-        (SAMPLES["pinboard"][0][:-9], "not valid JSON on line"),
+        (SAMPLES["pinboard"][0].replace(":", ";", 1), "not valid JSON on line"),
+        (b"<?xml version='1.0'?><rss version='2.0'/>", "is a feed"),
         ('url,title\nhttps://a.example/,"open\n', "line 2 opens a quote"),
         ("https://a.example/,5\nhttps://b.example/,1\n", "names the columns"),
         ("https://a.example/,Rye bread\nhttps://b.example/,Oat cakes\n", "names the columns"),

@@ -84,7 +84,7 @@ def test_a_long_run_is_read_in_one_pass(filler):
 
 def test_nesting_has_no_limit():
     assert len(entries_of("<opml>" + '<outline text="x">' * 5000 + feeds(1))[1]) == 1
-    assert len(entries_of("<DL><DT><H3>x</H3>" * 5000 + '<DT><A HREF="https://a.example/">a')[1]) == 1
+    assert len(entries_of("<DL><DT><H3>x</H3>" * 5000 + '<DT><A HREF="https://a.example/">a' + "</DL>" * 5000)[1]) == 1
 
 
 @pytest.mark.parametrize("name", SAMPLES)
