@@ -1,6 +1,7 @@
 """Related pages for every page of one site. Whatever must be read for that goes into a library that is thrown away."""
 
 import tempfile
+import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,8 +12,9 @@ from ...common.errors import BadInput
 from ...common.paths import expanded
 from ...common.records import OWNER, PUBLIC, NewPage
 from ...crawler import options
+from ...crawler.fetch.download import PoliteDownloader
 from ...profile.formats.entries import Item, Origin
-from ...store import exports, frontier, imports, page_queries, pages, sources
+from ...store import exports, frontier, hosts, imports, page_queries, pages, sources
 from ...store.library_file import Store
 from .. import lists
 from ..context import MAX_LIMIT, Context, Shared, check_window
@@ -63,26 +65,33 @@ def _gather(
             return scratch, [page for batch in site_pages.in_folder(path, left_out) for page in _put(scratch, batch)]
         if not path.exists():
             raise BadInput(f"{site} is not a folder, a file or a web address that starts with https://")
-        addresses = site_pages.in_sitemap_file(path, fetching.allow_private)
+        sitemap = site_pages.read_sitemap_file(path)
+        downloader = _downloader(context, site_pages.main_host(sitemap), fetching)
     else:
         address = as_typed(site)
         if crawled := exports.articles_of(context.db, sources.id_of(context.db, key_of(address)) or 0):
             return context, crawled
-        fetching = _as_followed(context, address, fetching)
-        addresses = site_pages.in_sitemap(address, fetching.allow_private)
+        downloader = _downloader(context, parse(address).host, fetching)
+        sitemap = site_pages.fetch_sitemap(address, downloader)
+    addresses = site_pages.addresses_in(sitemap, downloader)
     by_key = {key_of(address): address for address in addresses}
     known = imports.find(context.db, by_key, PUBLIC)
     missing = {key: address for key, address in by_key.items() if key not in known}
-    _crawl(scratch, missing, _as_followed(context, addresses[0], fetching), left_out)
+    _crawl(scratch, missing, _as_followed(context, parse(addresses[0]).host, fetching), left_out)
     here = _articles(context, known, by_key, left_out)
     fetched = _articles(scratch, imports.find(scratch.db, missing, PUBLIC), by_key, left_out)
     return (scratch, fetched + _copy(context, here, scratch)) if fetched else (context, here)
 
 
-def _as_followed(context: Context, address: str, fetching: Fetching) -> Fetching:
+def _downloader(context: Context, host: str, fetching: Fetching) -> PoliteDownloader:
+    fetching = _as_followed(context, host, fetching)
+    return PoliteDownloader(fetching.delay, host if fetching.allow_private else None)
+
+
+def _as_followed(context: Context, host: str, fetching: Fetching) -> Fetching:
     """What the owner chose for a source on the same host holds here too."""
     for source in sources.all_rows(context.db):
-        if parse(source.url).host == parse(address).host:
+        if parse(source.url).host == host:
             delay = source.delay if fetching.delay is None else fetching.delay
             fetching = fetching._replace(delay=delay, allow_private=fetching.allow_private or source.allow_private)
     return fetching
@@ -98,6 +107,7 @@ def _crawl(scratch: Context, addresses: dict[str, str], fetching: Fetching, left
         first, depth=0, max_pages=options.MAX_PAGES, delay=fetching.delay, allow_private=fetching.allow_private
     )
     with scratch.db.write(durable=False):
+        hosts.put_state(scratch.db, parse(first).host, time.time(), 0, 0)  # It has just been asked for the sitemap.
         frontier.add(scratch.db, added.source.id, [options.own_lead(url, "page", key) for key, url in others])
     followed.crawl(on_progress=fetching.on_progress)
     reasons = {key_of(url): reason for url, reason in frontier.problems(scratch.db, added.source.id, len(addresses))}

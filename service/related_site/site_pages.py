@@ -11,7 +11,8 @@ from ...common.errors import BadInput, TooLarge
 from ...common.records import NewPage
 from ...content.html import Document, read_html
 from ...content.text import extract_all
-from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES, fetch
+from ...crawler.fetch.download import FetchError, PoliteDownloader
+from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES
 from ...crawler.fetch.problems import too_large
 from ...crawler.jobs import Body, FetchOutcome, Job, UrlList
 from ...crawler.parse.response import analyse
@@ -21,7 +22,6 @@ from ..imports.extraction import in_order
 
 MAX_PAGES = 200_000
 MAX_SITEMAPS = 1000
-MAX_REDIRECTS = 10
 
 NOT_AN_ARTICLE = "It is a list of links, or has no text of its own"
 
@@ -72,59 +72,52 @@ def _read_file(file: Path, name: str) -> tuple[str, Document]:
     return url, page
 
 
-def in_sitemap_file(file: Path, allow_private: bool) -> list[str]:
+def read_sitemap_file(file: Path) -> UrlList:
     with file.open("rb") as stream:
         data = stream.read(MAX_CATALOGUE_BYTES + 1)
     if len(data) > MAX_CATALOGUE_BYTES:
         raise TooLarge(f"{file}: {too_large(MAX_CATALOGUE_BYTES).reason}")
-    catalogue = _catalogue(str(file), Job(_VISIT, _NO_SITE), FetchOutcome(), Body(data, "", ""))
-    return _listed(catalogue, _main_host(catalogue) if allow_private else None)
+    return _url_list(str(file), _NO_SITE, data, "")
 
 
-def in_sitemap(address: str, allow_private: bool) -> list[str]:
-    private_host = parse(address).host if allow_private else None
-    return _listed(_fetched(address, private_host), private_host)
+def fetch_sitemap(address: str, downloader: PoliteDownloader) -> UrlList:
+    name = safety.masked(address)
+    try:
+        fetched = downloader.download(address, max_bytes=MAX_CATALOGUE_BYTES)
+    except FetchError as error:
+        raise BadInput(f"Cannot read {name}. {error}") from error
+    return _url_list(name, fetched.url, fetched.data, fetched.content_type)
 
 
-def _listed(first: UrlList, private_host: str | None) -> list[str]:
+def addresses_in(first: UrlList, downloader: PoliteDownloader) -> list[str]:
     """The addresses on the site's own host, through any indexes of sitemaps."""
     entries, waiting, seen = [], [first], set()
     while waiting:
-        catalogue = waiting.pop()
-        if catalogue.kind != "index":
-            entries += catalogue.entries
+        sitemap = waiting.pop()
+        if sitemap.kind != "index":
+            entries += sitemap.entries
             _check_count(len(entries))
             continue
-        children = [entry.url for entry in catalogue.entries if entry.url not in seen]
+        children = [entry.url for entry in sitemap.entries if entry.url not in seen]
         seen.update(children)
         if len(seen) > MAX_SITEMAPS:
             raise TooLarge(f"A site may have at most {MAX_SITEMAPS:,} sitemaps")
         for child in children:
-            waiting.append(_fetched(child, private_host))
+            waiting.append(fetch_sitemap(child, downloader))
             _check_count(sum(len(one.entries) for one in waiting))
-    host = _main_host(UrlList("sitemap", entries))
+    host = main_host(UrlList("sitemap", entries))
     return [entry.url for entry in entries if parse(entry.url).host == host]
 
 
-def _main_host(catalogue: UrlList) -> str:
-    hosts = Counter(parse(entry.url).host for entry in catalogue.entries)
+def main_host(sitemap: UrlList) -> str:
+    hosts = Counter(parse(entry.url).host for entry in sitemap.entries)
     if not hosts or max(hosts, key=hosts.__getitem__) == parse(_NO_SITE).host:
         raise BadInput("The sitemap lists no full addresses; give the folder of built HTML instead")
     return max(hosts, key=hosts.__getitem__)
 
 
-def _fetched(address: str, private_host: str | None) -> UrlList:
-    for _ in range(MAX_REDIRECTS + 1):
-        job = Job(_VISIT, address, allow_private=parse(address).host == private_host)
-        outcome, body = fetch(job)
-        if not outcome.redirect:
-            return _catalogue(safety.masked(address), job, outcome, body)
-        address = outcome.redirect
-    raise BadInput(f"{safety.masked(address)} redirects too many times")
-
-
-def _catalogue(name: str, job: Job, outcome: FetchOutcome, body: Body | None) -> UrlList:
-    [outcome] = analyse([(job, outcome, body)])
+def _url_list(name: str, url: str, data: bytes, content_type: str) -> UrlList:
+    [outcome] = analyse([(Job(_VISIT, url), FetchOutcome(), Body(data, content_type, ""))])
     if not outcome.url_list:
         raise BadInput(f"Cannot read {name}. {outcome.problem.reason if outcome.problem else 'It is not a sitemap'}")
     return outcome.url_list

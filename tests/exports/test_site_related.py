@@ -1,6 +1,7 @@
 """Related pages for a whole site, from each kind of input."""
 
 import json
+from itertools import pairwise
 
 import pytest
 from import_samples import invoke
@@ -73,6 +74,18 @@ def test_a_crawled_source_and_a_sitemap_file_need_no_network(library, site, tmp_
     for given in (site.url("/"), file):
         assert_related_by_topic(library.exports.site_related(given, limit=3).pages)
     assert site.paths == []
+
+
+def test_sitemaps_are_fetched_as_politely_as_pages(library, site):
+    site.routes["/robots.txt"] = Reply("User-agent: *\nDisallow: /pages.xml", type="text/plain")
+    with pytest.raises(BadInput, match=r"robots\.txt"):
+        library.exports.site_related(site.url("/sitemap.xml"), delay=0, allow_private=True)
+    assert site.paths == ["/robots.txt", "/sitemap.xml", "/index.xml"]
+
+    site.routes["/one.xml"] = Reply(sitemap([site.url("/code/1/")]))
+    del site.hits[:]
+    library.exports.site_related(site.url("/one.xml"), delay=0.1, allow_private=True)
+    assert min(later.at - earlier.at for earlier, later in pairwise(site.hits)) >= 0.1
 
 
 def test_refusals(library, site, folder, tmp_path, monkeypatch):
