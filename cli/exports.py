@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import sys
@@ -53,7 +54,8 @@ def export(library: Library, words: tuple[str, ...], output: str | None) -> None
 @contextmanager
 def _opened(library: Library, file: Path | None, *, private: bool = True) -> Generator[IO[bytes]]:
     if file is None or str(file) == "-":
-        yield sys.stdout.buffer
+        with _standard_output() as out:
+            yield out
         return
     import gzip
 
@@ -64,6 +66,16 @@ def _opened(library: Library, file: Path | None, *, private: bool = True) -> Gen
         else:
             yield out
     say(f"Wrote {file}", err=True)
+
+
+@contextmanager
+def _standard_output() -> Generator[IO[bytes]]:
+    """A pipe or a file gets the bytes as they are. A terminal gets their lines without control characters."""
+    if not sys.stdout.isatty():
+        yield sys.stdout.buffer
+        return
+    yield (held := io.BytesIO())
+    say(*(line.decode("utf-8-sig") for line in held.getvalue().splitlines()))
 
 
 def _dated(suffix: str) -> str:

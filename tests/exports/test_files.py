@@ -10,6 +10,7 @@ import pytest
 from import_samples import SAMPLES, A, B, import_pages, invoke, invoke_json, ratings_of, stream
 from samples import sample_page, sample_pages, store_pages
 
+from likelier.cli.main import likelier
 from likelier.common.errors import BadInput, Forbidden, StoreError
 from likelier.service import Library
 from likelier.store import pages as stored_pages
@@ -153,6 +154,19 @@ def test_ratings_as_csv_hold_no_formula_and_import_again(library, other):
     other.imports.add(stream(data))
     assert ratings_of(other) == ratings_of(library)
     assert other.exports.ratings() == data
+
+
+@pytest.mark.parametrize("arguments", [["ratings"], ["sources"], ["everything", "-"]])
+def test_a_terminal_gets_no_escape_codes(library, monkeypatch, capsys, arguments):
+    title = "Rye\x1b[2J\x9b31m\u202ebread"
+    store_pages(library, [{"url": A, "title": title, "text": title}])
+    library.profile().rate(A, 5)
+    library.sources.add(B, title=title)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    likelier(["--db", str(library.path), "export", *arguments], standalone_mode=False)
+    shown = capsys.readouterr().out
+    assert "bread" in shown
+    assert shown.replace("\n", "").isprintable()
 
 
 def test_a_backup_is_one_state_of_the_library(lived_in, tmp_path):
