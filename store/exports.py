@@ -10,15 +10,19 @@ from typing import Any, Literal
 from ..common.errors import StoreError
 from ..common.records import OWNER
 from .database import Database
+from .page_filter import VISIBLE_TO_PROFILE
 
 _BATCH = 500
 _KEYS = "(SELECT json_group_array(key) FROM addresses WHERE page_id = pages.id AND holder = pages.holder)"
+_OF_PROFILE = f"profile_id = :profile AND {VISIBLE_TO_PROFILE}"
 _OWN = "SELECT page_id FROM {} JOIN profiles ON profiles.id = profile_id WHERE account_id = :account"
 
 
 def pages_of(db: Database, account: int) -> Iterator[dict[str, Any]]:
     """In order of id: the account's own pages, and of the public ones all for the owner, else those it has touched."""
-    touched = "1" if account == OWNER else f"id IN ({_OWN.format('ratings')} UNION {_OWN.format('marks')})"
+    touched = (
+        "1" if account == OWNER else f"NOT owner_only AND id IN ({_OWN.format('ratings')} UNION {_OWN.format('marks')})"
+    )
     sql = f"""SELECT id, url, title, text, language, published, first_seen, kind, holder > 0 AS private,
                      source_id AS source, predetermined,
                      {_KEYS} AS keys
@@ -37,9 +41,16 @@ def keys_of(db: Database, pages: Iterable[int]) -> dict[int, tuple[str, list[str
     return {page: (url, json.loads(keys)) for page, url, keys in db.rows(sql, [json.dumps(list(pages))])}
 
 
+def ratings_of(db: Database, profile: int) -> list[tuple[int, int, bool, int]]:
+    """Page, stars, whether imported, and when; oldest first. A member gets none of a page that is private."""
+    sql = f"SELECT page_id, stars, imported, rated_at FROM ratings WHERE {_OF_PROFILE} ORDER BY id"
+    return db.rows(sql, {"profile": profile})
+
+
 def marks_of(db: Database, profile: int) -> list[tuple[int, Literal["saved", "hidden"], int]]:
     """Page, mark and when; oldest first."""
-    return db.rows("SELECT page_id, mark, marked_at FROM marks WHERE profile_id = ? ORDER BY rowid", [profile])
+    sql = f"SELECT page_id, mark, marked_at FROM marks WHERE {_OF_PROFILE} ORDER BY rowid"
+    return db.rows(sql, {"profile": profile})
 
 
 def shown_to(db: Database, profile: int) -> list[tuple[int, int]]:

@@ -11,13 +11,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..common.errors import BadInput
-from ..common.records import PUBLIC
+from ..common.records import OWNER, PUBLIC
 from . import lock, pages
 from .database import Database
 from .library_file import Store
 
 _SLICE = 5000
 _WIDE_CACHE_KB = 100_000
+_IS_OWNER_ONLY = "(SELECT owner_only FROM pages WHERE id = page_id)"
 _ITS_PAGES = "(SELECT page_id FROM import_pages WHERE import_id = :id AND page_id BETWEEN :low AND :high)"
 
 
@@ -44,9 +45,9 @@ def is_open(db: Database, import_id: int) -> bool:
 
 
 def find(db: Database, keys: Iterable[str], holder: int) -> dict[str, int]:
-    """The page with each key that has one: a public page, else the holder's own."""
-    sql = """SELECT value, page_id FROM json_each(?) CROSS JOIN addresses ON addresses.key = value
-             WHERE +holder IN (0, ?) ORDER BY holder = 0"""
+    """The page with each key that has one: a public page that the holder may see, else the holder's own."""
+    sql = f"""SELECT value, page_id FROM json_each(?1) CROSS JOIN addresses ON addresses.key = value
+              WHERE +holder IN (0, ?2) AND (?2 IN ({PUBLIC}, {OWNER}) OR NOT {_IS_OWNER_ONLY}) ORDER BY holder = 0"""
     return dict(db.rows(sql, [json.dumps(list(keys)), holder]))
 
 
@@ -68,21 +69,34 @@ def share_pages(db: Database, import_id: int, page_ids: list[int]) -> None:
     )
 
 
-def note_extra(db: Database, import_id: int, kind: str, *detail: object) -> None:
-    db.execute("INSERT INTO import_extras VALUES (?, ?, ?)", [import_id, kind, json.dumps(detail)])
+def note_change(db: Database, import_id: int, kind: str, subject: int, *detail: object) -> None:
+    """Record something that the import added, other than a page, a rating or a mark."""
+    db.execute("INSERT INTO import_changes VALUES (?, ?, ?, ?)", [import_id, kind, subject, json.dumps(detail)])
 
 
-def extras(db: Database, import_id: int) -> list[tuple[str, list[Any]]]:
+def changes(db: Database, import_id: int) -> list[tuple[str, int, list[Any]]]:
     """The latest first."""
-    rows = db.rows("SELECT kind, detail FROM import_extras WHERE import_id = ? ORDER BY rowid DESC", [import_id])
-    return [(kind, json.loads(detail)) for kind, detail in rows]
+    sql = "SELECT kind, subject, detail FROM import_changes WHERE import_id = ? ORDER BY rowid DESC"
+    return [(kind, subject, json.loads(detail)) for kind, subject, detail in db.rows(sql, [import_id])]
 
 
 def sources_of_others(db: Database, import_id: int) -> set[int]:
     """The sources that go when another import is undone."""
-    sql = """SELECT json_extract(detail, '$[0]') FROM import_extras JOIN imports ON id = import_id
-             WHERE kind = 'source' AND done AND id != ?"""
+    sql = "SELECT subject FROM import_changes JOIN imports ON id = import_id WHERE kind = 'source' AND done AND id != ?"
     return set(db.column(sql, [import_id]))
+
+
+def disown_source(db: Database, source_id: int) -> None:
+    """The person has added the source by hand, so undoing an import no longer removes it."""
+    db.execute("DELETE FROM import_changes WHERE kind = 'source' AND subject = ?", [source_id])
+
+
+def is_profile_blank(db: Database, profile: int) -> bool:
+    """Whether a profile has no rating, mark, mute or read page."""
+    return not any(
+        db.value(f"SELECT 1 FROM {table} WHERE profile_id = ? LIMIT 1", [profile])
+        for table in ("ratings", "marks", "mutes", "reads")
+    )
 
 
 @contextmanager
@@ -146,11 +160,12 @@ def wide_cache(db: Database) -> Generator[None]:
 def _settle_rivals(db: Database, import_id: int) -> None:
     """A public page absorbs bookmarks of it. A page that was stored while the import ran is kept in place of ours."""
     rivals = db.rows(
-        """SELECT ours.page_id, ours.holder, pages.id, pages.holder FROM import_pages AS ours
+        f"""SELECT ours.page_id, ours.holder, pages.id, pages.holder FROM import_pages AS ours
            CROSS JOIN addresses AS mine ON mine.page_id = ours.page_id
            CROSS JOIN addresses AS other ON other.key = mine.key AND other.holder >= 0
            CROSS JOIN pages ON pages.id = other.page_id
-           WHERE ours.import_id = ? AND pages.holder >= 0 ORDER BY pages.holder""",
+           WHERE ours.import_id = ? AND pages.holder >= 0 AND (ours.holder <= {OWNER} OR NOT pages.owner_only)
+           ORDER BY pages.holder""",
         [import_id],
     )
     gone: set[int] = set()
@@ -169,7 +184,7 @@ def _settle_rivals(db: Database, import_id: int) -> None:
 
 
 def hide(db: Database, import_id: int) -> int:
-    """Take back the import's pages, but for those that are rated, saved, in another import or found by a source.
+    """Take back the import's pages, but for those that are rated, marked, in another import or found by a source.
 
     A page that stays for another import's rating passes to that import.
     """
@@ -182,16 +197,17 @@ def hide(db: Database, import_id: int) -> int:
                          OR (SELECT source FROM import_pages WHERE import_id = :id AND page_id = pages.id))
                     AND NOT EXISTS (SELECT 1 FROM imports CROSS JOIN import_pages ON import_id = imports.id
                                     WHERE done AND imports.id != :id AND page_id = pages.id)
-                    AND NOT EXISTS (SELECT 1 FROM ratings WHERE page_id = pages.id)
-                    AND NOT EXISTS (SELECT 1 FROM marks WHERE page_id = pages.id AND mark = 'saved')""",
+                    AND NOT EXISTS (SELECT 1 FROM visits WHERE page_id = pages.id AND source_id NOTNULL)
+                    AND {pages.UNCLAIMED}""",
                 names,
             ).rowcount
-            for table, column in (("addresses", "page_id"), ("visits", "bookmark"), ("marks", "page_id")):
+            for table, column in (("addresses", "page_id"), ("visits", "bookmark")):
                 db.execute(f"DELETE FROM {table} WHERE {column} IN {hidden_pages}", names)
     db.execute(
         """INSERT OR IGNORE INTO import_pages SELECT theirs.import_id, ours.page_id, holder, NULL
-           FROM import_ratings AS theirs CROSS JOIN ratings ON ratings.id = rating_id
-           CROSS JOIN import_pages AS ours ON ours.import_id = ? AND ours.page_id = ratings.page_id""",
+           FROM import_pages AS ours CROSS JOIN ratings USING (page_id)
+           CROSS JOIN rating_claims AS theirs ON rating_id = ratings.id
+           WHERE ours.import_id = ? AND theirs.import_id NOTNULL""",
         [import_id],
     )
     db.execute("UPDATE imports SET done = 0 WHERE id = ?", [import_id])

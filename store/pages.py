@@ -9,7 +9,7 @@ from ..common.addresses import site_of
 from ..common.excerpt import excerpt
 from ..common.records import OWNER, PUBLIC, NewPage, PageKind, Predetermined
 from ..common.stories import same_story
-from . import features, interning, search
+from . import features, import_claims, interning, search
 from .database import Database
 from .features import compact_json
 
@@ -217,6 +217,7 @@ def merge(db: Database, page_id: int, *, into: int) -> None:
 
     Where a profile rated both, a rating by hand beats an imported one, a star beats a saving, and then the later wins.
     """
+    import_claims.pool(db, page_id, into)
     pair = {"old": page_id, "new": into}
     for statement in (
         """DELETE FROM ratings WHERE page_id IN (:old, :new) AND EXISTS (

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING
 from ...common.errors import NotFound
 from ...common.records import PUBLIC
 from ...profile.formats.entries import Vote
-from ...store import exports, import_ratings, page_queries, public_feeds
+from ...store import exports, page_queries, public_feeds
 from ..context import Context
 from ..profiles import DEFAULT, Profiles
 from ..results import Result
@@ -38,7 +38,7 @@ class Exports(AtomFeed):
 
         db = self._context.db
         with db.read():
-            rows = import_ratings.of(db, Profiles(self._context).get(profile).id)
+            rows = exports.ratings_of(db, Profiles(self._context).get(profile).id)
             titles = page_queries.titles(db, [row[0] for row in rows])
         votes = ((*titles[page], Vote(stars, bool(imported), at)) for page, stars, imported, at in rows)
         return ratings_csv(votes).encode("utf-8-sig")

@@ -7,7 +7,7 @@ from ...common.addresses import key_of
 from ...common.records import OWNER
 from ...profile.formats.archive import Line, MarkLine, PageLine, ProfileLine, RatingLine, SourceLine
 from ...profile.formats.entries import Options
-from ...store import exports, import_ratings, predetermined, public_feeds
+from ...store import exports, predetermined, public_feeds
 from ..context import Context
 from ..profiles import Profile, Profiles
 from ..sources import Sources
@@ -39,7 +39,7 @@ def _own_key_first(url: str, keys: list[str]) -> list[str]:
 
 def _profile_lines(context: Context, profile: Profile) -> Iterator[Line]:
     db, name = context.db, profile.name
-    ratings = import_ratings.of(db, profile.id)
+    ratings = exports.ratings_of(db, profile.id)
     marks, shown = exports.marks_of(db, profile.id), exports.shown_to(db, profile.id)
     pages = exports.keys_of(db, {row[0] for row in (*ratings, *marks, *shown)})
     keys = {page: _own_key_first(*known)[0] for page, known in pages.items()}

@@ -118,6 +118,7 @@ class Imports:
             undone = Undone(*withdraw(self._context, import_id))
         self._sweep(import_id)
         self._index()
+        self._context.free_space(undone.pages)
         return undone
 
     def tidy(self) -> None:

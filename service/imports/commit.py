@@ -9,7 +9,7 @@ from ...common.records import PUBLIC, Settings
 from ...profile.formats.entries import Choices, Marked, Rated, Source, Vote
 from ...profile.history import weigh
 from ...profile.validation import MAX_MUTES
-from ...store import import_ratings, imports, predetermined, profiles, public_feeds, sources
+from ...store import exports, import_claims, imports, predetermined, profiles, public_feeds, sources
 from ..context import Context
 from ..profiles import Profile, Profiles
 from ..sources import Sources
@@ -24,7 +24,7 @@ def publish(context: Context, staging: Staging, profile: str, format: str, trust
     staging.check_still_open()
     source_ids = {source.row: _add_source(context, staging, source, trust_private) for source in staging.sources}
     for shared in imports.sources_of_others(db, staging.id).intersection(source_ids.values()):
-        imports.note_extra(db, staging.id, "source", shared)
+        imports.note_change(db, staging.id, "source", shared)
     imports.reveal(db, staging.id, source_ids)
     for page, how in staging.predetermined.items():
         predetermined.move(db, [page], how)
@@ -52,12 +52,12 @@ def _add_source(context: Context, staging: Staging, source: Source, trust_privat
     options = source.options if trust_private else replace(source.options, allow_private=False)
     try:
         with imports.attempt(db):
-            [added] = Sources(context).add(source.url, title=source.title, **asdict(options))
+            [added] = Sources(context).add(source.url, title=source.title, update=False, **asdict(options))
     except BadInput as error:
         staging.tally.skip(source.row, str(error))
         return None
     staging.tally.count(True)
-    imports.note_extra(db, staging.id, "source", added.source.id)
+    imports.note_change(db, staging.id, "source", added.source.id)
     public_feeds.set_public(db, added.source.id, source.public)
     if source.paused:
         Sources(context).pause(added.source.id)
@@ -71,7 +71,7 @@ def _restore_profile(context: Context, staging: Staging, choices: Choices) -> No
     profile = Profiles(context).add(choices.name) if is_new else Profiles(context).get(choices.name)
     if is_new:
         notes.append(("profile", profile.id))
-    if import_ratings.is_blank(db, profile.id):
+    if imports.is_profile_blank(db, profile.id):
         predetermined.set_profiling(db, profile.id, choices.profiling or predetermined.is_profiling(db, profile.id))
         pages = imports.find(db, (key for _, key in choices.shown), context.account)
         for day, key in choices.shown:
@@ -87,14 +87,14 @@ def _restore_profile(context: Context, staging: Staging, choices: Choices) -> No
         profiles.set_mute(db, profile.id, *mute, True)
         notes.append(("mute", profile.id, *mute))
     for note in notes:
-        imports.note_extra(db, staging.id, *note)
+        imports.note_change(db, staging.id, *note)
     staging.tally.count(bool(notes))
 
 
 def _rate(context: Context, staging: Staging, profile: Profile, rows: list[tuple[Rated, bool]], by_date: bool) -> None:
     db, tally, now = context.db, staging.tally, context.now()
     pages = imports.find(db, (rated.key for rated, _ in rows), context.account)
-    before = {page: Vote(stars, bool(imported)) for page, stars, imported, _ in import_ratings.of(db, profile.id)}
+    before = {page: Vote(stars, bool(imported)) for page, stars, imported, _ in exports.ratings_of(db, profile.id)}
     given: dict[int, Vote] = {}
     outweighed: dict[int, Vote] = {}
     for rated, new_page in rows:
@@ -113,10 +113,10 @@ def _rate(context: Context, staging: Staging, profile: Profile, rows: list[tuple
             outweighed[page] = rated.vote
     votes = sorted(given.items(), key=lambda pair: pair[1].at or now) if by_date else given.items()
     final = [(page, stars, imported, min(at or now, now)) for page, (stars, imported, at) in votes]
-    import_ratings.add(db, staging.id, profile.id, [row for row in final if row[0] not in before])
-    import_ratings.change(db, staging.id, profile.id, [row for row in final if row[0] in before])
-    seconded = [(page, vote.stars, vote.imported) for page, vote in outweighed.items() if page not in given]
-    import_ratings.second(db, staging.id, profile.id, seconded)
+    import_claims.add_ratings(db, staging.id, profile.id, [row for row in final if row[0] not in before])
+    import_claims.replace_ratings(db, staging.id, profile.id, [row[:3] for row in final if row[0] in before])
+    backups = [(page, vote.stars, vote.imported) for page, vote in outweighed.items() if page not in given]
+    import_claims.add_backup_votes(db, staging.id, profile.id, backups)
     profile.end_profiling_if_ready()
 
 
@@ -125,27 +125,23 @@ def _mark(context: Context, staging: Staging, mark: Marked) -> None:
     if not (page := imports.find(db, [mark.key], context.account).get(mark.key)):
         staging.tally.skip(mark.row, _NO_PAGE)
         return
-    detail = Profiles(context).get(mark.profile).id, mark.mark, page, mark.at
-    if new := import_ratings.add_mark(db, *detail):
-        imports.note_extra(db, staging.id, "mark", *detail)
-    staging.tally.count(new)
+    profile = Profiles(context).get(mark.profile)
+    staging.tally.count(import_claims.add_mark(db, staging.id, profile.id, mark.mark, page, mark.at))
 
 
 def withdraw(context: Context, import_id: int) -> tuple[int, int, int]:
     """Says how many pages, ratings and sources were taken back."""
     db = context.db
-    ratings = import_ratings.take_back(db, import_id)
+    ratings = import_claims.take_back(db, import_id)
     removed, shared = 0, imports.sources_of_others(db, import_id)
-    for kind, (subject, *detail) in imports.extras(db, import_id):
+    for kind, subject, detail in imports.changes(db, import_id):
         if kind == "source" and subject not in shared:
             removed += _remove_source(context, import_id, subject)
-        elif kind == "mark":
-            import_ratings.remove_mark(db, subject, *detail)
         elif kind == "mute":
             profiles.set_mute(db, subject, detail[0], detail[1], False)
         elif kind == "settings" and profiles.settings(db, subject) == Settings(*detail[0]):
             profiles.set_settings(db, subject, Settings())
-        elif kind == "profile" and import_ratings.is_blank(db, subject):
+        elif kind == "profile" and imports.is_profile_blank(db, subject):
             profiles.remove(db, subject)
     pages = imports.hide(db, import_id)
     predetermined.release_unused(db)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...common.addresses import as_typed, key_of, parse
 from ...common.errors import NotFound, TooLarge
-from ...store import frontier, hosts, sources
+from ...store import frontier, hosts, imports, sources
 from ...store.crawl_records import SourceRow
 from ..context import Context, check_window
 from ..source_records import Added, Progress, Source, Summary
@@ -64,6 +64,8 @@ class Sources:
         db, key = self._context.db, key_of(address)
         known = sources.id_of(db, key)
         row = self._row(known or sources.insert(db, address, key))
+        if update and known:
+            imports.disown_source(db, known)
         if update or not known:
             # Another spelling of a failing address may be the cure: HTTPS, say, or a new password.
             is_respelt = row.error and key == key_of(row.url)

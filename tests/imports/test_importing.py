@@ -117,9 +117,10 @@ def test_undo_keeps_what_was_rated_or_saved_since(library):
     library.profile().mark(urls[1], "saved")
     library.profile().mark(urls[2], "hidden")
     undone = library.imports.undo(report.id)
-    assert (undone.pages, undone.ratings) == (2, 3)
+    assert (undone.pages, undone.ratings) == (1, 3)
     assert ratings_of(library) == [(urls[0], 4, False)]
     assert [page.url for page in library.profile().marked("saved")] == [urls[1]]
+    assert [page.url for page in library.profile().marked("hidden")] == [urls[2]]
 
 
 def test_undoing_sources_takes_their_unrated_pages_too(library):
