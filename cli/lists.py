@@ -44,7 +44,7 @@ def recommend(
     "tweaks",
     metavar="TWEAK",
     multiple=True,
-    help="shorter, longer, newer, elsewhere, site=SITE, with=WORD, without=WORD, over=URL or closer=URL. "
+    help="shorter, longer, newer, elsewhere, site=SITE, author=NAME, with=WORD, without=WORD, over=URL or closer=URL. "
     "Repeat it to chain tweaks; the last matters most.",
 )
 @json_option

@@ -37,11 +37,14 @@ def pages(library: Library, predetermined: bool, text: bool, as_json: bool) -> N
 @with_library
 def search(library: Library, words: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find the pages that hold all of the words."""
-    found = library.pages.search(" ".join(words), limit=limit)
+    found = library.pages.find(" ".join(words), limit=limit)
     if as_json:
-        say_json([page.to_json() for page in found])
-    elif not _show(found):
-        say("No page holds all of those words.", err=True)
+        say_json([hit.to_json() for hit in found.items])
+        return
+    for hit in found.items:
+        page = hit.page
+        say(page.title or "(no title)", f"  {page.url}", f"  {hit.passage.text if hit.passage else page.excerpt}")
+    say(f"Found: {found.count_in_words().lower()}." if found.total else "No page holds all of those words.", err=True)
 
 
 def _show(listed: Iterable[Page]) -> bool:

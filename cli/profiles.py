@@ -12,6 +12,7 @@ from .output import json_option, say, say_json, say_table
 
 if TYPE_CHECKING:
     from ..service import Library
+    from ..service.preferences.mutes import Muted
     from ..service.profiles import Profile
 
 
@@ -68,19 +69,36 @@ def remove(library: Library, name: str) -> None:
 
 
 @click.command()
-@click.option("--word", "words", multiple=True, metavar="WORD", help="A word or phrase.")
-@click.option("--site", "sites", multiple=True, metavar="SITE", help="A site, with its subdomains.")
+@click.option("--word", multiple=True, metavar="WORD", help="A word or phrase. Commas separate several.")
+@click.option("--site", multiple=True, metavar="SITE", help="A site, with its subdomains.")
+@click.option("--author", multiple=True, metavar="NAME", help="An author.")
 @click.option("--undo", is_flag=True, help="Let them back in.")
+@click.option("--show", is_flag=True, help="List the pages that they hide, or that all mutes hide, and change nothing.")
+@click.option("--limit", default=100, show_default=True, help="How many pages --show lists.")
 @json_option
 @with_profile
-def mute(profile: Profile, words: tuple[str, ...], sites: tuple[str, ...], undo: bool, as_json: bool) -> None:
-    """Keep words or sites out of a profile's lists."""
-    for kind, values in (("word", words), ("site", sites)):
-        for value in values:
-            profile.mute(kind, value, not undo)
+def mute(profile: Profile, undo: bool, show: bool, limit: int, as_json: bool, **typed: tuple[str, ...]) -> None:
+    """Keep words, sites or authors out of a profile's lists."""
+    named = [(kind, value) for kind, values in typed.items() for value in values]
+    if show and undo:
+        raise click.UsageError("Give --show or --undo, not both")
+    if show:
+        _show_muted(profile.muted(named or None, limit=limit), as_json)
+        return
+    for kind, value in named:
+        profile.mute(kind, value, not undo)
     if as_json:
         say_json([{"kind": kind, "value": value} for kind, value in profile.mutes()])
     elif mutes := profile.mutes():
-        say_table(["Kind", "Muted"], mutes)
+        say_table(["Kind", "Muted", "Pages hidden"], ([*one, profile.muted([one], limit=1).total] for one in mutes))
     else:
         say("Nothing is muted.")
+
+
+def _show_muted(muted: Muted, as_json: bool) -> None:
+    if as_json:
+        say_json(muted.to_json())
+        return
+    for page in muted.items:
+        say(page.title or "(no title)", f"  {page.url}")
+    say(f"Pages hidden: {muted.total:,}", err=True)

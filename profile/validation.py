@@ -4,10 +4,12 @@ import re
 
 from ..common.addresses import site_named
 from ..common.errors import BadInput, TooLarge
+from ..common.words import term_of
 
 SCORERS = ("blend", "classic")
 MAX_PHRASE_LENGTH = 500
 MAX_MUTES = 500
+MUTE_KINDS = ("word", "site", "author")
 
 _NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
 
@@ -31,11 +33,14 @@ def check_phrase(phrase: str) -> str:
 
 
 def check_mute(kind: str, value: str) -> str:
-    """The value as it is stored."""
+    """One word, phrase, site or author, as it is stored."""
+    if kind not in MUTE_KINDS:
+        raise BadInput(f"A mute is by word, site or author, not by {kind[:80]!r}")
     if kind == "site":
         return site_named(value)
-    if kind != "word":
-        raise BadInput(f"A mute is by word or by site, not by {kind[:80]!r}")
-    if not re.search(r"[^\W_]", value):
-        raise BadInput("A muted word needs at least one letter or digit")
-    return check_phrase(value).lower()
+    value = check_phrase(value)
+    if not term_of(value).words:
+        raise BadInput(f"A muted {kind} needs at least one letter or digit")
+    if kind == "author":
+        return value
+    return " ".join(word if term_of(word).acronyms else word.lower() for word in value.split())

@@ -1,16 +1,15 @@
 """Looking pages up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ..common.errors import TooLarge
 from ..common.records import Page, Predetermined
-from ..store import page_queries, predetermined, search
+from ..store import page_queries, predetermined
 from ..store.page_filter import PageFilter
 from ..store.predetermined import table_ids
+from . import search
 from .context import MAX_LIMIT, Context, PageRef, check_window
 from .profiles import DEFAULT, Profiles
-
-MAX_QUERY_LENGTH = 500
+from .search import Hits
 
 
 class Pages:
@@ -50,11 +49,17 @@ class Pages:
 
     def search(self, query: str, *, limit: int = 20, offset: int = 0) -> list[Page]:
         """Pages with all of the words and "quoted phrases", from both tables and the account's own bookmarks."""
-        check_window(limit, offset)
-        if len(query) > MAX_QUERY_LENGTH:
-            raise TooLarge(f"A search may have at most {MAX_QUERY_LENGTH} characters")
-        db = self._context.db
-        return list(page_queries.by_id(db, search.matches(db, query, self._context.account, limit, offset)).values())
+        return search.pages(self._context, query, limit, offset)
+
+    def find(self, query: str, *, limit: int = 20, offset: int = 0) -> Hits:
+        """As `search`, with how many pages match and each one's matching passage."""
+        return search.hits(self._context, query, limit, offset)
+
+    def reorder(self, page_ids: Iterable[int], order: str) -> list[Page]:
+        """Some pages in an order. Those that it does not tell apart stay as they were given."""
+        from . import preferences
+
+        return preferences.reordered(self._context, list(page_ids), order)
 
     def check_order(self, expression: str) -> str:
         """An expression in its standard spelling. Raises if it cannot order these pages."""

@@ -3,18 +3,22 @@
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..common.dates import moment
 from ..common.errors import BadInput, NotFound
 from ..common.records import Page, Settings, UserState
 from ..profile.ratings import check_stars, likes_in, likes_needed
-from ..profile.validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
+from ..profile.validation import MAX_MUTES, check_name, check_phrase, check_scorer
 from ..store import page_queries, predetermined, profiles, ratings
 from ..store.database import Database
 from ..store.ratings import Mark
 from .context import Context, PageRef, check_window
 from .latest import Latest
 from .results import Evaluation, Rating, Result, Taste
+
+if TYPE_CHECKING:
+    from .preferences.mutes import Muted
 
 DEFAULT = "default"
 
@@ -93,16 +97,30 @@ class Profile(Latest):
         return ratings.user_states(self._context.db, self.id, [page.id for page in pages])
 
     def mutes(self) -> list[tuple[str, str]]:
-        """Pairs of `word` or `site`, and what is muted."""
+        """Pairs of `word`, `site` or `author`, and what is muted."""
         return profiles.mutes(self._context.db, self.id)
 
-    def mute(self, kind: str, value: str, on: bool = True) -> None:
-        """Keep pages out of the lists by a `word` or phrase in them, or by their `site`; or stop doing so."""
-        value = check_mute(kind, value)
+    def mute(self, kind: str, value: str, on: bool = True) -> list[str]:
+        """Keep pages out of the lists by a `word` or phrase, a `site` or an `author`; or stop doing so.
+
+        Commas separate several. Gives the values whose state changed.
+        """
+        from .preferences.mutes import values_in
+
+        known = self.mutes()
+        values = [one for one in values_in(self._context, kind, value, known, on) if ((kind, one) in known) != on]
         with self._changing() as db:
-            profiles.set_mute(db, self.id, kind, value, on)
+            for one in values:
+                profiles.set_mute(db, self.id, kind, one, on)
             if len(self.mutes()) > MAX_MUTES:
                 raise BadInput(f"A profile may have at most {MAX_MUTES} mutes")
+        return values
+
+    def muted(self, mutes: list[tuple[str, str]] | None = None, *, limit: int = 100, offset: int = 0) -> "Muted":
+        """The pages that the profile's mutes hide, or that the given ones would."""
+        from .preferences.mutes import hidden_by
+
+        return hidden_by(self._context, self.mutes(), mutes, limit, offset)
 
     def settings(self) -> Settings:
         return profiles.settings(self._context.db, self.id)

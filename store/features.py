@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..common.features import VERSION, Features
-from . import interning, search
+from . import interning, search_index
 from .database import Database
 
 compact_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
@@ -77,12 +77,12 @@ def replace(db: Database, renewed: Iterable[tuple[Outdated, Features]]) -> None:
         site, playing_seconds = stored
         vectors.append((page.id, site, features))
         if language_changed := features.language != page.language:
-            search.remove(db, page.id)
+            search_index.remove(db, page.id)
         db.execute(  # Setting the digest is what tells the index.
             """UPDATE pages SET language = :language, minutes = :minutes, keywords = :keywords, words = :words,
                                 digest = digest WHERE id = :id""",
             page_columns(features, playing_seconds) | {"id": page.id},
         )
         if language_changed:
-            search.add(db, [(page.id, page.title, page.text)])
+            search_index.add(db, [page.id])
     put_vectors(db, vectors)

@@ -9,7 +9,7 @@ from ..common.addresses import site_of
 from ..common.excerpt import excerpt
 from ..common.records import OWNER, PUBLIC, NewPage, PageKind, Predetermined
 from ..common.stories import same_story
-from . import features, import_claims, interning, search
+from . import features, import_claims, interning, search_index
 from .database import Database
 from .features import compact_json
 
@@ -126,6 +126,7 @@ def _insert(db: Database, pages: list[tuple[NewPage, str]], now: int) -> list[St
     )
     db.execute_many("INSERT INTO addresses VALUES (?, ?, ?)", [(page.key, page.holder, at) for at, page, _ in numbered])
     _put_content(db, numbered)
+    search_index.add(db, [page_id for page_id, _, _ in numbered])
     db.execute_many("INSERT INTO articles VALUES (?, ?)", [(at, page.html) for at, page, _ in numbered if page.html])
     return [Stored(page_id, "added") for page_id, _, _ in numbered]
 
@@ -141,8 +142,9 @@ def _update(db: Database, page_id: int, page: NewPage, now: int) -> Stored:
         "predetermined": new["predetermined"] or old["predetermined"],
     }
     changed = {name: value for name, value in new.items() if old[name] != value}
-    if rewritten := bool(changed.keys() & {"digest", "language", "keywords"}):
-        search.remove(db, page_id)
+    rewritten = bool(changed.keys() & {"digest", "language", "keywords"})
+    if reindexed := rewritten or "authors" in changed:
+        search_index.remove(db, page_id)
         _put_content(db, [(page_id, page, old["site"])])
         changed["digest"] = new["digest"]  # Setting it is what tells the index.
     if page.html or rewritten:
@@ -150,6 +152,8 @@ def _update(db: Database, page_id: int, page: NewPage, now: int) -> Stored:
     if changed:
         assignments = ", ".join(f"{name} = :{name}" for name in changed)
         db.execute(f"UPDATE pages SET {assignments} WHERE id = :id", changed | {"id": page_id})
+    if reindexed:
+        search_index.add(db, [page_id])
     return Stored(page_id, "changed" if rewritten else "same")
 
 
@@ -164,7 +168,6 @@ def _put_content(db: Database, pages: list[tuple[int, NewPage, str]]) -> None:
     """Each page comes with its id and its site."""
     db.execute_many("INSERT OR REPLACE INTO texts VALUES (?, ?)", [(page_id, page.text) for page_id, page, _ in pages])
     features.put_vectors(db, [(page_id, site, page.features) for page_id, page, site in pages])
-    search.add(db, [(page_id, page.title, page.text) for page_id, page, _ in pages])
 
 
 def get(db: Database, page_id: int | None) -> StoredPage | None:
@@ -251,6 +254,6 @@ def remove(db: Database, page_ids: Iterable[int]) -> int:
     sql = f"SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND {UNCLAIMED}"
     removable = db.column(sql, [json.dumps(list(page_ids))])
     for page_id in removable:
-        search.remove(db, page_id)
+        search_index.remove(db, page_id)
         db.execute("DELETE FROM pages WHERE id = ?", [page_id])
     return len(removable)

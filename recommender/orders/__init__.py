@@ -24,6 +24,7 @@ from .explain import describe, score_peers, unmet
 from .syntax.attribute import attr
 from .syntax.parser import parse
 from .syntax.tree import (
+    ANY,
     AO,
     BASE,
     CLOSER,
@@ -53,8 +54,8 @@ from .tables.records import from_records
 from .tables.table import Table
 
 __all__ = [
-    "AO", "BASE", "CLOSER", "FO", "IMPLIES", "IO", "LIKE", "LSPO", "NCO", "PREFER", "SIM", "SO", "WEIGHTED", "And",
-    "Column", "Combination", "Compare", "Has", "Labels", "Node", "Not", "Numbers", "Or", "Order", "Predicate",
+    "ANY", "AO", "BASE", "CLOSER", "FO", "IMPLIES", "IO", "LIKE", "LSPO", "NCO", "PREFER", "SIM", "SO", "WEIGHTED",
+    "And", "Column", "Combination", "Compare", "Has", "Labels", "Node", "Not", "Numbers", "Or", "Order", "Predicate",
     "Ranking", "Sets", "Similarity", "Table", "attr", "describe", "from_records", "layers", "maxima", "pairs", "parse",
     "rank", "score_peers", "unmet",
 ]  # fmt: skip

@@ -9,6 +9,7 @@ from .engine.predicates import where
 from .engine.relations import Key
 from .syntax.literals import Value
 from .syntax.tree import (
+    ANY,
     AO,
     BASE,
     CLOSER,
@@ -160,6 +161,8 @@ def _words(node: Node, words: Callable[[Node], str]) -> str:
             return f"lower {base.name}"
         case IO():
             return f"the reverse of {joined('', [node.of])}"
+        case ANY():
+            return "no preference"
         case AO():
             return f"{node.base.name} about {_listed(node.ideal)}"
     assert isinstance(node, PREFER)

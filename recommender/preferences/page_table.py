@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -16,9 +17,13 @@ from ..orders import Labels, Numbers, Sets, Table
 from ..orders.syntax.literals import Scalar, Value
 from ..orders.tables.columns import label
 from ..scoring.scorers import Scoring, likeness
+from .matching import pages_matching
 from .wording import LANGUAGES
 
 DAY = 86_400
+
+Holding = Callable[[str], np.ndarray]
+"""Gives a mask of the pages for which `"member" in attribute` holds."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,12 @@ class PageTables:
             "score": lambda: Numbers(scoring.scores if scoring else np.zeros(len(snapshot))),
             "minutes": lambda: Numbers(snapshot.column("minutes")),
             "age": lambda: Numbers(snapshot.scan(lambda block: np.maximum(self.now - block.when, 0) / DAY)),
-            "site": lambda: self._labels("site", self._site_number),
+            "site": lambda: self._labels("site", self._site_number, partial(self._matching, "site")),
             "source": lambda: self._labels("source", self._source_number),
             "language": lambda: self._labels("language", self._language_number),
             "keywords": lambda: _Keywords(snapshot.column("stems"), self._stem_numbers, pad=0, holding=self._holding),
+            "text": lambda: self._searched("word"),
+            "authors": lambda: self._searched("author"),
         }
         return Table(len(snapshot), columns, find=self._row_of, like=like)
 
@@ -56,8 +63,14 @@ class PageTables:
         row = int(self.snapshot.rows_of([self.page_id(url)])[0])
         return row if row >= 0 else None
 
-    def _labels(self, field: str, number_of: Callable[[str], int | None]) -> Labels:
-        return _Numbered(self.snapshot.column(field) - 1, (), number_of=number_of)
+    def _labels(self, field: str, number_of: Callable[[str], int | None], holding: Holding | None = None) -> Labels:
+        return _Numbered(self.snapshot.column(field) - 1, (), number_of=number_of, holding=holding)
+
+    def _searched(self, kind: str) -> Labels:
+        return _Searched(np.zeros(len(self.snapshot), np.int8), ("",), holding=partial(self._matching, kind))
+
+    def _matching(self, kind: str, value: str) -> np.ndarray:
+        return pages_matching(self.db, self.snapshot, ((kind, value),)).copy()
 
     def _number(self, name: str) -> int | None:
         return interning.numbers_of(self.db, [name]).get(name)
@@ -105,6 +118,10 @@ class _Numbered(Labels):
     """Labels whose names stay in SQLite. A code is the name's number less one, so that 0, for no name, is missing."""
 
     number_of: Callable[[str], int | None]
+    holding: Holding | None
+
+    def has(self, member: Scalar) -> np.ndarray:
+        return self.holding(label(member)) if self.holding else self.equals(member)
 
     def equals(self, literal: Value) -> np.ndarray:
         number = None if isinstance(literal, tuple) else self.number_of(label(literal))
@@ -112,8 +129,21 @@ class _Numbered(Labels):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class _Searched(Labels):
+    """Text that stays in the search index, so it can only be asked what it holds."""
+
+    holding: Holding
+
+    def has(self, member: Scalar) -> np.ndarray:
+        return self.holding(label(member))
+
+    def equals(self, literal: Value) -> np.ndarray:
+        raise BadInput('can only be searched, as in FO("box office" in text) or FO("Jane Doe" in authors)')
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _Keywords(Sets):
-    holding: Callable[[str], np.ndarray]
+    holding: Holding
 
     def has(self, member: Scalar) -> np.ndarray:
         return self.holding(label(member))

@@ -2,22 +2,24 @@
 
 from collections.abc import Callable
 
-from ...common.addresses import site_named
 from ...common.errors import BadInput
 from ...common.records import Page
-from ..orders import CLOSER, FO, LIKE, LSPO, PREFER, SO, Order, attr
+from ...common.words import split_typed
+from ..orders import ANY, CLOSER, FO, LIKE, LSPO, PREFER, SO, Order, attr
 from .page_table import DAY
+from .wishes import having, lacking
 
 _PLAIN: dict[str, Callable[[Page, float], Order]] = {
     "shorter": lambda page, now: FO(attr("minutes") < page.minutes),
     "longer": lambda page, now: FO(attr("minutes") > page.minutes),
     "newer": lambda page, now: FO(attr("age") < _age(page, now)),
-    "elsewhere": lambda page, now: FO(attr("site") != page.site),
+    "elsewhere": lambda page, now: lacking("site", [page.site]),
 }
 _WITH_A_VALUE: dict[str, Callable[[Page, str], Order]] = {
-    "site": lambda page, site: FO(attr("site") == site_named(site)),
-    "with": lambda page, word: FO(attr("keywords").has(word)),
-    "without": lambda page, word: FO(~attr("keywords").has(word)),
+    "site": lambda page, site: having("site", split_typed("site", site)),
+    "author": lambda page, name: having("author", split_typed("author", name)),
+    "with": lambda page, word: having("word", split_typed("word", word)),
+    "without": lambda page, word: lacking("word", split_typed("word", word)),
     "over": lambda page, other: PREFER(page.url, other),
     "closer": lambda page, other: FO(CLOSER(page.url, other)),
 }
@@ -73,7 +75,7 @@ def parts_of(order: Order | None) -> list[Order]:
     """An order's steps, the one that matters most first."""
     if isinstance(order, LSPO):
         return [step for part in order.parts for step in parts_of(part)]
-    return [] if order is None else [order]
+    return [] if order is None or order == ANY() else [order]
 
 
 def joined(parts: list[Order]) -> Order | None:

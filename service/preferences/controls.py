@@ -1,21 +1,18 @@
-"""Plain controls for an order: wishes about length, age, sites, language and words, to an expression and back."""
+"""The controls of the Steer page: wishes with priorities, to an expression and back."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from operator import itemgetter
 from typing import NamedTuple
 
-from ...common.addresses import site_named
-from ...common.errors import BadInput, TooLarge
-from ...recommender.orders import AO, FO, IO, LSPO, NCO, SO, And, Compare, Has, Or, Order, Predicate, attr, parse
-from ...recommender.preferences.wording import LANGUAGES
-
-MAX_TERMS = 20
+from ...common.errors import BadInput
+from ...common.words import split_list, split_typed
+from ...recommender.orders import ANY, AO, FO, IO, LSPO, NCO, SO, Has, Order, attr, parse
+from ...recommender.preferences.wishes import having, lacking
+from ...recommender.preferences.wording import LANGUAGES, PAST
 
 PRIORITIES = {1: "Matters most", 2: "Matters", 3: "Nice to have"}
 USUAL_PRIORITY = 2
-
-_SPANS = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 CHOICES: dict[str, dict[str, Order]] = {
     "length": {
@@ -25,22 +22,29 @@ CHOICES: dict[str, dict[str, Order]] = {
         "The shorter the better": IO("minutes"),
     },
     "age": {
-        **{f"From the past {span}": FO(attr("age") <= days) for span, days in _SPANS.items()},
-        "Older than a year": FO(attr("age") > _SPANS["year"]),
+        "From the past day": FO(attr("age") <= 1),
+        **{f"From the past {span}": FO(attr("age") < days) for span, days in PAST.items()},
+        "Older than a year": FO(attr("age") > 365),
         "The newer the better": IO("age"),
     },
     "language": {name: FO(attr("language") == code) for code, name in sorted(LANGUAGES.items(), key=itemgetter(1))},
 }
 """The wishes that are picked from a list."""
 
-_TYPED: dict[str, Callable[[list[str]], Order]] = {
-    "sites": lambda terms: FO(attr("site").one_of(map(site_named, terms))),
-    "not_sites": lambda terms: FO(~attr("site").one_of(map(site_named, terms))),
-    "words": lambda terms: FO(_one_or(Or, [attr("keywords").has(term) for term in terms])),
-    "not_words": lambda terms: FO(_one_or(And, [~attr("keywords").has(term) for term in terms])),
+_TYPED = {
+    "words": (having, "word"),
+    "not_words": (lacking, "word"),
+    "sites": (having, "site"),
+    "not_sites": (lacking, "site"),
+    "authors": (having, "author"),
+    "not_authors": (lacking, "author"),
 }
 
 KINDS = (*CHOICES, *_TYPED)
+
+OTHER = "other"
+"""With a number after it, the kind of a wish that no control can show. Its value is an expression."""
+
 _SCORE = SO("score")
 
 
@@ -51,20 +55,30 @@ class Wish(NamedTuple):
     priority: int = USUAL_PRIORITY
 
 
-def expression_of(wishes: Mapping[str, Wish]) -> str:
-    """The wishes by priority, those of equal priority side by side, then the score. Empty when nothing is wished."""
-    levels: dict[int, list[Order]] = {priority: [] for priority in PRIORITIES}
-    for kind, wish in wishes.items():
-        if wish.priority not in levels:
-            raise BadInput(f"A wish's priority is 1, 2 or 3, not {wish.priority}")
-        if order := _order(kind, wish.value):
-            levels[wish.priority].append(order)
-    parts = [NCO(*level) if len(level) > 1 else level[0] for level in levels.values() if level]
-    return str(LSPO(*parts, _SCORE)) if parts else ""
+Wishes = Mapping[str, Wish]
 
 
-def wishes_in(expression: str) -> dict[str, Wish] | None:
-    """The controls that give this expression, or None if it says something that they cannot."""
+def expression_of(wishes: Wishes) -> str:
+    """The wishes by priority, those of equal priority side by side, then the score. Empty when nothing is wished.
+
+    `ANY()` keeps the place of an unused priority, but for the usual one standing alone.
+    """
+    levels: dict[int, list[Order]] = {}
+    for kind in sorted(wishes, key=lambda kind: KINDS.index(kind) if kind in KINDS else len(KINDS)):
+        value, priority = wishes[kind]
+        if priority not in PRIORITIES:
+            raise BadInput(f"A wish's priority is 1, 2 or 3, not {priority}")
+        if order := order_of(kind, value):
+            levels.setdefault(priority, []).append(order)
+    if not levels:
+        return ""
+    first = USUAL_PRIORITY if list(levels) == [USUAL_PRIORITY] else 1
+    parts = [levels.get(priority, [ANY()]) for priority in range(first, max(*levels, USUAL_PRIORITY) + 1)]
+    return str(LSPO(*(NCO(*level) if len(level) > 1 else level[0] for level in parts), _SCORE))
+
+
+def wishes_in(expression: str) -> dict[str, Wish]:
+    """Every wish of an expression, the one that matters most first."""
     if not expression.strip():
         return {}
     order = parse(expression)
@@ -72,48 +86,40 @@ def wishes_in(expression: str) -> dict[str, Wish] | None:
     if levels[-1] == _SCORE:
         levels.pop()
     if len(levels) > len(PRIORITIES):
-        return None
+        levels[len(PRIORITIES) - 1 :] = [LSPO(*levels[len(PRIORITIES) - 1 :])]
     wishes: dict[str, Wish] = {}
     for priority, level in enumerate(levels, USUAL_PRIORITY if len(levels) == 1 else 1):
         for part in level.parts if isinstance(level, NCO) else [level]:
-            kind, value = _control_for(part) or ("", "")
-            if not kind or kind in wishes:
-                return None
-            wishes[kind] = Wish(value, priority)
+            control = _control_for(part)
+            if control and control[0] not in wishes:
+                wishes[control[0]] = Wish(control[1], priority)
+            elif part != ANY():
+                wishes[f"{OTHER}{sum(kind not in KINDS for kind in wishes)}"] = Wish(str(part), priority)
     return wishes
 
 
-def _order(kind: str, value: str) -> Order | None:
-    terms = list(dict.fromkeys(re.findall(r"[^\s,;，、]+", value)))
-    if not terms:
+def order_of(kind: str, value: str) -> Order | None:
+    """What one control asks for, if anything."""
+    if not value.strip(" ,"):
         return None
     if kind in CHOICES:
         if value not in CHOICES[kind]:
             raise BadInput(f"{value[:80]!r} is not one of the choices for {kind}")
         return CHOICES[kind][value]
-    if len(terms) > MAX_TERMS:
-        raise TooLarge(f"A wish may name at most {MAX_TERMS} words or sites")
-    return _TYPED[kind](terms)
-
-
-def _one_or(join: type[And | Or], parts: list[Predicate]) -> Predicate:
-    return join(tuple(parts)) if len(parts) > 1 else parts[0]
+    if kind not in _TYPED:
+        return parse(value)
+    wish, noun = _TYPED[kind]
+    return wish(noun, split_list(value, spaces=True) if noun == "word" else split_typed(noun, value))
 
 
 def _control_for(order: Order) -> tuple[str, str] | None:
     """Found by trying each control, so the two directions cannot drift apart."""
-    terms = []
-    for node in order.walk():
-        if isinstance(node, Has):
-            terms.append(node.member)
-        elif isinstance(node, Compare) and isinstance(node.value, tuple):
-            terms.extend(node.value)
-    typed = ", ".join(map(str, terms))
+    items = [str(node.member) for node in order.walk() if isinstance(node, Has)]
+    plain = ", ".join(items)
+    quoted = ", ".join(f'"{item}"' if split_list(item, spaces=True) != [item] else item for item in items)
     for kind in KINDS:
-        for value in CHOICES.get(kind, [typed]):
-            try:
-                if _order(kind, value) == order:
+        for value in CHOICES.get(kind, [plain, quoted]):
+            with suppress(BadInput):
+                if order_of(kind, value) == order:
                     return kind, value
-            except BadInput:
-                continue
     return None

@@ -5,9 +5,9 @@ import logging
 from ...common.errors import LikelierError
 from ..background import Background, Task
 from ..context import Context
-from . import features, pruning
+from . import features, pruning, search
 
-TASKS: list[Task] = [pruning.TASK, features.TASK]
+TASKS: list[Task] = [pruning.TASK, search.TASK, features.TASK]
 """What a server does whenever it is due, and `likelier crawl` after its crawl."""
 
 SERVER_TASKS: list[Task] = []

@@ -64,8 +64,8 @@ def test_preferring_one_page_to_another_reorders_today(visitor, reader, button, 
 
 
 def test_a_tweak_takes_a_word_as_text(visitor, reader):
-    visitor.open("/").press("Show", how="without", value='a:b"), IO(x')
-    assert visitor.html.select_one(".order .chip").text == 'not about “a:b"), IO(x”'
+    visitor.open("/").press("Show", how="without", value='a:b") IO(x')
+    assert visitor.html.select_one(".order .chip").text == 'without “a:b") IO(x”'
 
 
 def test_trying_wishes_saves_nothing_and_a_mistake_keeps_what_was_typed(visitor, reader):

@@ -102,14 +102,14 @@ def test_tweaks_chain_and_undo(stocked, profile):
         ("shorter", None, lambda page: page.minutes < 7),
         ("elsewhere", None, lambda page: page.site != "code2.example"),
         ("site", "stars3.example", lambda page: page.site == "stars3.example"),
-        ("with", "ovens", lambda page: "oven" in page.keywords),
-        ("without", "kernel", lambda page: "kernel" not in page.keywords),
+        ("with", "ovens", lambda page: "oven" in page.title + page.text),
+        ("without", "kernel", lambda page: "kernel" not in page.title + page.text),
     ],
 )
 def test_a_tweak_puts_what_meets_it_first(stocked, profile, how, value, holds):
     page = url_of("code", 23)
     items = stocked.related(page, order=stocked.tweak(page, how, value), limit=100).items
-    met = [holds(item.page) for item in items]
+    met = [holds(stocked.pages.get(item.page.id, text=True)) for item in items]
     assert met == sorted(met, reverse=True) == [not item.unmet for item in items]
     assert len(set(met)) == 2
 
@@ -126,7 +126,7 @@ def test_preferring_one_page_to_another_in_both_forms(stocked, profile):
 
 
 def test_a_tweaks_word_stays_text(stocked, profile):
-    order = stocked.tweak(url_of("code", 0), "with", '"), IO(score')
-    assert stocked.describe_order(order)[0] == 'about “"), IO(score”'
+    order = stocked.tweak(url_of("code", 0), "with", 'a") IO(score')
+    assert stocked.describe_order(order)[0] == 'with “a") IO(score”'
     with pytest.raises(BadInput, match="no tweak 'cheaper'"):
         stocked.tweak(url_of("code", 0), "cheaper")

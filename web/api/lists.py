@@ -34,7 +34,9 @@ class RelatedList(Struct):
 
 class Tweak(Body):
     url: Address
-    how: Literal["like", "shorter", "longer", "newer", "elsewhere", "site", "with", "without", "over", "closer"]
+    how: Literal[
+        "like", "shorter", "longer", "newer", "elsewhere", "site", "author", "with", "without", "over", "closer"
+    ]
     value: (
         Annotated[str, doc("A site for `site`, a word for `with` or `without`, an address for `over` or `closer`.")]
         | None

@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 
 from ...common.records import Settings
 from ...common.shapes import Json, Shaped
+from ...service.preferences.mutes import Muted
 from ...service.profiles import Profile
 from ...service.results import Evaluation, Taste
-from .fields import Body, ProfileName, Scorer, doc
+from .fields import Body, ProfileName, Scorer, Window, doc
 from .routing import Listing, library, listing, route
 
 
@@ -26,8 +27,15 @@ class SettingsChange(Body):
 
 
 class MuteChoice(Body):
-    kind: Literal["word", "site"]
-    value: Annotated[str, Meta(description="A word or phrase, or a site with its subdomains.", examples=["crypto"])]
+    kind: Literal["word", "site", "author"]
+    value: Annotated[
+        str, Meta(description="A word, phrase, site or name. Commas separate several.", examples=["crypto"])
+    ]
+
+
+class MutedChoice(Window):
+    kind: Literal["word", "site", "author"] = "word"
+    value: Annotated[str, doc("One mute, set or not. Without it, all of the profile's.")] | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,7 @@ class ProfileSummary(Shaped):
 
 
 class Mute(TypedDict):
-    kind: Annotated[str, doc("`word` or `site`.")]
+    kind: Annotated[str, doc("`word`, `site` or `author`.")]
     value: str
 
 
@@ -78,13 +86,20 @@ def remove_profile(name: ProfileName) -> None:
 
 @route("GET", "/profiles/<name>/mutes")
 def list_mutes(name: ProfileName) -> Listing[Mute]:
-    """The words and sites kept out of a profile's lists."""
+    """The words, sites and authors kept out of a profile's lists."""
     return listing(Mute(kind=kind, value=value) for kind, value in library().profile(name).mutes())
+
+
+@route("GET", "/profiles/<name>/muted")
+def list_muted(name: ProfileName, query: MutedChoice) -> Muted:
+    """The pages that mutes hide."""
+    mutes = [(query.kind, query.value)] if query.value else None
+    return library().profile(name).muted(mutes, limit=query.limit, offset=query.offset)
 
 
 @route("PUT", "/profiles/<name>/mutes")
 def mute(name: ProfileName, body: MuteChoice) -> None:
-    """Mute a word or a site."""
+    """Mute a word, a site or an author."""
     library().profile(name).mute(body.kind, body.value)
 
 

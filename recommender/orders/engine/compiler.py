@@ -8,7 +8,7 @@ import numpy as np
 
 from ....common.errors import BadInput, TooLarge
 from ..syntax.literals import Scalar, Value, spell_value
-from ..syntax.tree import AO, BASE, FO, IO, LIKE, LSPO, NCO, PREFER, SIM, SO, Compare, Has, Order
+from ..syntax.tree import ANY, AO, BASE, FO, IO, LIKE, LSPO, NCO, PREFER, SIM, SO, Compare, Has, Order
 from ..tables.columns import MAX_SET_CELLS, Array, Column, Mask, Sets
 from ..tables.table import Table
 from .predicates import where
@@ -44,6 +44,8 @@ def _compile(order: Order, table: Table, inverted: bool) -> Relation:
     match order:
         case IO():
             return _compile(order.of, table, not inverted)
+        case ANY():
+            return Key(np.zeros(table.size, bool))
         case FO():
             return Key(where(order.predicate, table, not inverted))
         case SO():

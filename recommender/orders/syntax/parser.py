@@ -15,7 +15,7 @@ MAX_DEPTH = 32
 T = TypeVar("T")
 N = TypeVar("N", bound=tree.Node)
 
-_ORDERS = ("FO", "SO", "IO", "AO", "NCO", "LSPO", "BASE", "PREFER")
+_ORDERS = ("FO", "SO", "IO", "AO", "NCO", "LSPO", "BASE", "PREFER", "ANY")
 _SIMILARITIES = ("LIKE", "SIM", "WEIGHTED")
 _PREDICATES = ("IMPLIES", "CLOSER")
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -84,6 +84,8 @@ class _Parser:
 
     def arguments(self, name: str) -> list[object]:
         match name:
+            case "ANY":
+                return []
             case "FO":
                 return [self.predicate()]
             case "SO":

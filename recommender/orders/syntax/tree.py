@@ -293,6 +293,14 @@ class PREFER(Order):
         return self._call(spell_value(self.better), spell_value(self.worse))
 
 
+@dataclass(frozen=True)
+class ANY(Order):
+    """No preference: no record is lower than another. It holds an empty place in a list of priorities."""
+
+    def __str__(self) -> str:
+        return self._call()
+
+
 @dataclass(frozen=True, init=False)
 class Combination(Order):
     parts: tuple[Order, ...]
