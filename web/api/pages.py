@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from ...common.records import Page
+from ...service.search import Hits
 from .fields import Address, Body, Limit, Offset, OnePage, ProfileName, Text, Window, doc
 from .routing import Listing, library, listing, route
 
@@ -27,7 +28,7 @@ class Placement(Body):
 
 
 class Search(Struct):
-    q: Annotated[str, Meta(description='Words and "quoted phrases", all of which must appear.', examples=["bread"])]
+    q: Annotated[str, Meta(description='Words, "phrases" and author:NAME; all must match.', examples=["bread"])]
     limit: Limit = 20
     offset: Offset = 0
 
@@ -51,6 +52,6 @@ def place_page(body: Placement) -> None:
 
 
 @route("GET", "/search")
-def search(query: Search) -> Listing[Page]:
+def search(query: Search) -> Hits:
     """Search both tables and your own bookmarks, best first."""
-    return listing(library().pages.search(query.q, limit=query.limit, offset=query.offset))
+    return library().pages.find(query.q, limit=query.limit, offset=query.offset)
