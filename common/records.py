@@ -1,6 +1,6 @@
 """The records that pass between the layers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
 from typing import Annotated, Literal, NamedTuple
@@ -116,3 +116,4 @@ class UserState:
     hidden: bool = False
     imported: bool = False
     read: bool = False
+    rated_at: datetime | None = field(default=None, compare=False)

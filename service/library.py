@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .accounts import Accounts
     from .exports import Exports
     from .imports import Imports
+    from .kept_lists import KeptLists
     from .sources import Sources
     from .storage import Storage
     from .upkeep import Upkeep
@@ -100,6 +101,12 @@ class Library:
 
     def profile(self, name: str = DEFAULT) -> Profile:
         return self.profiles.get(name)
+
+    def kept_lists(self, profile: Profile) -> KeptLists:
+        """The lists that the web app has shown to a profile."""
+        from .kept_lists import KeptLists
+
+        return KeptLists(self._context, profile.id)
 
     def recommend(
         self,

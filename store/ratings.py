@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Literal
 
+from ..common.dates import moment
 from ..common.records import UserState
 from .database import Database
 from .page_filter import VISIBLE_TO_PROFILE
@@ -72,9 +73,12 @@ def marked(db: Database, profile: int, mark: Mark, limit: int = -1, offset: int 
 def user_states(db: Database, profile: int, pages: Iterable[int]) -> dict[int, UserState]:
     has_mark = "EXISTS (SELECT 1 FROM marks WHERE profile_id = :profile AND mark = '{}' AND page_id = value)"
     rows = db.rows(
-        f"""SELECT value, stars, {has_mark.format("saved")}, {has_mark.format("hidden")}, imported,
+        f"""SELECT value, stars, rated_at, {has_mark.format("saved")}, {has_mark.format("hidden")}, imported,
                    EXISTS (SELECT 1 FROM reads WHERE profile_id = :profile AND page_id = value)
             FROM json_each(:pages) LEFT JOIN ratings ON profile_id = :profile AND page_id = value""",
         {"profile": profile, "pages": json.dumps(list(pages))},
     )
-    return {page: UserState(stars, *map(bool, flags)) for page, stars, *flags in rows}
+    return {
+        page: UserState(stars, *map(bool, flags), rated_at=None if at is None else moment(at))
+        for page, stars, at, *flags in rows
+    }

@@ -1,5 +1,7 @@
 """A quick person and a slow server. Requests are held and let go by the test, so nothing depends on timing."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from samples import sample_page
@@ -31,7 +33,7 @@ def pressed(tab):
 
 
 def test_a_link_waits_for_what_was_just_said(today, reader):
-    posts = HeldRequests(today, "**/state?*")
+    posts = HeldRequests(today, re.compile(r"/state\?"))
     today.keyboard.type("j4sgb")
     for _ in range(2):
         posts.next().continue_()
@@ -40,7 +42,7 @@ def test_a_link_waits_for_what_was_just_said(today, reader):
 
 
 def test_closing_the_page_sends_what_is_waiting(today):
-    posts = HeldRequests(today, "**/state?*")
+    posts = HeldRequests(today, re.compile(r"/state\?"))
     today.keyboard.type("j4j12")
     today.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
     sent = [posts.next() for _ in range(2)]
@@ -50,7 +52,7 @@ def test_closing_the_page_sends_what_is_waiting(today):
 
 
 def test_acts_and_undos_are_stored_in_the_order_pressed(today, reader):
-    posts = HeldRequests(today, "**/state?*")
+    posts = HeldRequests(today, re.compile(r"/state\?"))
     today.keyboard.type("j2u4s")
     for _ in range(4):
         posts.next().continue_()
@@ -59,7 +61,7 @@ def test_acts_and_undos_are_stored_in_the_order_pressed(today, reader):
 
 
 def test_no_rating_is_left_showing_when_two_in_a_row_fail(today, complaints):
-    posts = HeldRequests(today, "**/state?*")
+    posts = HeldRequests(today, re.compile(r"/state\?"))
     today.keyboard.type("j24gb")
     for _ in range(2):
         with today.expect_console_message():

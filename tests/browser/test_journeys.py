@@ -103,7 +103,7 @@ def test_rating_saving_and_hiding_move_nothing_and_can_be_undone(tab, reader, st
 
 def test_a_rating_that_is_not_stored_is_taken_back(tab, reader, complaints):
     tab.goto("/")
-    tab.route("**/state?*", lambda route: route.abort())
+    tab.route(re.compile(r"/state\?"), lambda route: route.abort())
     press(tab.locator(".card").first, "Rate 5 stars")
     said(tab, "Not stored")
     expect(tab.get_by_role("button", pressed=True)).to_have_count(0)

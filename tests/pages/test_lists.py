@@ -22,20 +22,13 @@ def test_more_has_no_repeats_or_gaps(visitor, reader):
     assert first + visitor.follow("More").urls == [item.page.url for item in reader.recommend(limit=40).items]
 
 
-def test_an_expired_list_gives_way_to_a_fresh_one(visitor, reader):
-    visitor.open("/?cursor=gone&order=FO(minutes <= 5)")
-    assert "has expired" in visitor.text
-    assert "5 minutes or less" in visitor.text
-    assert len(visitor.cards) == 20
-
-
 def test_saved_hidden_and_rated_pages_are_listed_and_can_be_taken_back(visitor, reader):
     url = visitor.open("/").urls[0]
     visitor.press("Save").press("Hide")
-    assert url not in visitor.urls
+    assert visitor.urls[0] == url and url not in visitor.follow("Today").urls
     assert visitor.open("/saved").urls == visitor.open("/profile/hidden").urls == [url]
-    assert "Nothing is hidden" in visitor.press("Hide").text
-    assert len(visitor.open("/profile/ratings").press("Remove rating").cards) == 2
+    assert "Nothing is hidden" in visitor.press("Hide").follow("Hidden").text
+    assert len(visitor.open("/profile/ratings").press("Remove rating").follow("Ratings").cards) == 2
 
 
 def test_search_results_can_be_rated(visitor, stocked):
@@ -142,7 +135,7 @@ def test_a_mistake_is_named_and_changes_nothing(visitor, stocked):
         ("POST", "/state?page=999&stars=1", 404, "no page"),
         ("POST", "/state?page=1&stars=1&profile=nobody", 404, "no profile"),
         ("POST", "/confirm?url=https://code1.example/code/1&stars=0", 400, "from 1 to 5"),
-        ("GET", "/saved?offset=-1", 400, "whole number"),
+        ("GET", "/saved?shown=-1", 400, "whole number"),
         ("GET", "/like", 400, "Like this"),
         ("GET", "/like?step=x", 400, "whole number"),
         ("GET", "/like?step=1:odder", 400, "no tweak"),

@@ -1,56 +1,66 @@
 """Lists of cards, as the templates take them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
-from flask import abort, flash, redirect, request, url_for
+from flask import url_for
 
 from ...common.records import Page, UserState
-from ...service import NotFound
 from ...service.results import Item, Result
-from . import forms
 from .base import current_profile
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Paging:
+    """A kept list's id, and the addresses that lead on from the cards being shown."""
+
+    list_id: int | None
+    here: str
+    fresh: str
+    more: str | None
+    next_list: str | None
+    """In place of `more`, once the list has grown to its limit."""
 
 
 @dataclass(frozen=True, slots=True)
 class CardList:
-    """The items to show, the profile's state of each, and the order and tweaks that their menus send along."""
+    """A result to show, the profile's state of each page, and the order and tweaks that the menus send along."""
 
-    items: Sequence[Item]
+    result: Result
+    paging: Paging | None
     user_states: dict[int, UserState]
     order: str
     steps: Sequence[str]
-    among: str
     addresses: dict[str, str]
+
+    @property
+    def items(self) -> list[Item]:
+        return self.result.items
+
+    @property
+    def among(self) -> str:
+        """The pages' ids, for a form that compares one of them with the others."""
+        return ",".join(str(item.page.id) for item in self.items)
+
+    def batches(self) -> Iterator[Self]:
+        """The list in runs of twenty, so that a card's forms name only the cards near it."""
+        for start in range(0, len(self.items), PAGE_SIZE):
+            yield replace(self, result=replace(self.result, items=self.items[start : start + PAGE_SIZE]))
 
     def state(self, page: Page) -> UserState:
         return self.user_states.get(page.id) or UserState()
 
 
-def card_list(entries: Sequence[Item | Page], *, order: str = "", steps: Sequence[str] = ()) -> CardList:
-    items = [entry if isinstance(entry, Item) else Item(entry, 0, 1) for entry in entries]
-    pages = [item.page for item in items]
-    addresses = {name: url_for(f"pages.{name}") for name in ("set_state", "tweak", "mute")}
-    among = ",".join(str(page.id) for page in pages)
-    return CardList(items, current_profile().user_states(pages), order, steps, among, addresses)
+def as_result(pages: Sequence[Page], cursor: str | None = None) -> Result:
+    """Pages with no scores or reasons."""
+    return Result(ready=True, items=[Item(page, 0, 1) for page in pages], next=cursor)
 
 
-def more_of(result: Result) -> str | None:
-    """The address of the cards that follow these."""
-    return result.next and _this_list(result.next)
-
-
-def continued() -> Result | None:
-    """The next cards of a list, if those were asked for. When the list has expired, a fresh one takes its place."""
-    if not (cursor := forms.text("cursor")):
-        return None
-    try:
-        return current_profile().recommend(cursor=cursor)
-    except NotFound:
-        flash("That list has expired, so here is a fresh one.")
-        abort(redirect(_this_list(None), 303))
-
-
-def _this_list(cursor: str | None) -> str:
-    kept = {name: request.args.getlist(name) for name in ("order", "step", "alone")}
-    return url_for(request.endpoint or "", cursor=cursor, **kept)  # pyright: ignore[reportArgumentType]
+def card_list(result: Result, paging: Paging | None = None, *, order: str = "", steps: Sequence[str] = ()) -> CardList:
+    addresses = {name: url_for(f"pages.{name}") for name in ("tweak", "mute")}
+    addresses["set_state"] = url_for("pages.set_state", next=paging and paging.here)
+    states = current_profile().user_states(item.page for item in result.items)
+    return CardList(result, paging, states, order, steps, addresses)

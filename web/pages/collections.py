@@ -1,49 +1,28 @@
 """Plain lists of pages: saved, hidden and rated."""
 
-from collections.abc import Callable
-from typing import Any
+from flask import render_template
 
-from flask import render_template, request, url_for
-
-from ...common.records import Page
-from . import forms
+from ...service.profiles import Mark
 from .base import blueprint, current_profile
-from .cards import card_list
-from .filters import relative
-
-PAGE_SIZE = 20
+from .cards import CardList
+from .paging import by_offset, kept_list
 
 
-def show_pages(template: str, fetch: Callable[[int, int], list[Page]], **context: Any) -> str:
-    """One screenful from `fetch(limit, offset)`. Asking for one page too many tells whether there are more."""
-    offset = forms.whole("offset", 0)
-    pages = fetch(PAGE_SIZE + 1, offset)
-    more = None
-    if len(pages) > PAGE_SIZE:
-        more = url_for(request.endpoint or "", q=context.get("query"), offset=offset + PAGE_SIZE)
-    return render_template(template, listing=card_list(pages[:PAGE_SIZE]), more=more, **context)
+def _marked(title: str, mark: Mark) -> CardList:
+    return kept_list(title, by_offset(lambda limit, offset: current_profile().marked(mark, limit=limit, offset=offset)))
 
 
 @blueprint.get("/saved")
 def saved() -> str:
-    return show_pages("saved.html", lambda limit, offset: current_profile().marked("saved", limit=limit, offset=offset))
+    return render_template("saved.html", listing=_marked("Saved", "saved"))
 
 
 @blueprint.get("/profile/hidden")
 def hidden() -> str:
-    return show_pages(
-        "hidden.html", lambda limit, offset: current_profile().marked("hidden", limit=limit, offset=offset)
-    )
+    return render_template("hidden.html", listing=_marked("Hidden", "hidden"))
 
 
 @blueprint.get("/profile/ratings")
 def ratings() -> str:
-    notes: dict[int, str] = {}
-
-    def fetch(limit: int, offset: int) -> list[Page]:
-        found = current_profile().ratings(limit=limit, offset=offset)
-        for one in found:
-            notes[one.page.id] = "From an import" if one.imported else f"Rated {relative(one.rated_at)}"
-        return [one.page for one in found]
-
-    return show_pages("ratings.html", fetch, notes=notes)
+    rated = by_offset(lambda limit, offset: [one.page for one in current_profile().ratings(limit=limit, offset=offset)])
+    return render_template("ratings.html", listing=kept_list("Ratings", rated))

@@ -64,8 +64,8 @@ def go_to_path(path: str, anchor: str = "") -> Response:
 
 
 def back(anchor: str = "") -> Response:
-    """Return to the page that the form was on."""
-    return go_to_path(re.sub(r"^https?://[^/]*", "", request.referrer or ""), anchor)
+    """Return to the page that the form was on, which its address may name as `next`."""
+    return go_to_path(request.args.get("next") or re.sub(r"^https?://[^/]*", "", request.referrer or ""), anchor)
 
 
 def on_mistake(show: View) -> Callable[[View], View]:

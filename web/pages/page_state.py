@@ -11,7 +11,7 @@ from ...service.profiles import Profile
 from ..errors import message_of, status_of
 from . import forms
 from .base import blueprint, current_profile, library
-from .cards import card_list
+from .cards import as_result, card_list
 from .filters import counted
 
 _MARKS = {"saved": ("No longer saved.", "Saved."), "hidden": ("No longer hidden.", "Hidden from your lists.")}
@@ -24,7 +24,7 @@ def _values(state: UserState) -> dict[str, int]:
 
 @blueprint.get("/state")
 def states() -> ResponseReturnValue:
-    listing = card_list([library().pages.get(page_id) for page_id in forms.ids("pages")])
+    listing = card_list(as_result([library().pages.get(page_id) for page_id in forms.ids("pages")]))
     return jsonify({item.page.id: _values(listing.state(item.page)) for item in listing.items})
 
 
@@ -83,7 +83,7 @@ def _asked_stars() -> int:
 def confirm() -> str:
     """Where a feed's rating links land. Feed readers fetch links unasked, so only the button rates."""
     page = library().pages.get(forms.text("url"))
-    return render_template("confirm.html", page=page, stars=_asked_stars(), listing=card_list([page]))
+    return render_template("confirm.html", page=page, stars=_asked_stars(), listing=card_list(as_result([page])))
 
 
 @blueprint.post("/confirm")

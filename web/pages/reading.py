@@ -6,7 +6,8 @@ from flask import render_template
 
 from ...common.records import Page
 from .base import blueprint, current_profile, library
-from .cards import card_list
+from .cards import as_result, card_list
+from .paging import neighbours
 
 RELATED = 4
 _LONGEST_SUBHEAD = 70
@@ -18,7 +19,10 @@ _CODE = re.compile(r"^(>>> |\$ |  |\t)", re.MULTILINE)
 def read(page_id: int) -> str:
     page = library().pages.get(page_id, text=True)
     related = [item.page for item in current_profile().related(page_id, limit=RELATED).items if item.because.words]
-    return render_template("read.html", page=page, blocks=_blocks(page), listing=card_list([page]), related=related)
+    listing = card_list(as_result([page]))
+    return render_template(
+        "read.html", page=page, blocks=_blocks(page), listing=listing, related=related, around=neighbours(page)
+    )
 
 
 def _blocks(page: Page) -> list[tuple[str, str]]:

@@ -7,9 +7,10 @@ from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput, TooLarge
+from ...service.results import Result
 from . import forms
 from .base import blueprint, current_profile, library
-from .cards import card_list, continued, more_of
+from .paging import kept_list
 
 MAX_STEPS = 30
 
@@ -56,13 +57,18 @@ def like() -> ResponseReturnValue:
     start, expression = _replay(order, steps)
     if start is None:
         raise BadInput("Choose “Like this, but…” on a card to start from its page")
-    result = continued() or profile.related(start, order=expression)
+
+    def fetch(limit: int, cursor: str | None) -> Result:
+        if cursor:
+            return profile.recommend(limit=limit, cursor=cursor)
+        return profile.related(start, limit=limit, order=expression)
+
+    listing = kept_list("the list", fetch, order=order, steps=steps)
     return render_template(
         "like.html",
         page=library().pages.get(start),
-        result=result,
-        listing=card_list(result.items, order=order, steps=steps),
+        result=listing.result,
+        listing=listing,
         wishes=library().describe_order(expression),
         undo=url_for("pages.like" if steps[:-1] else "pages.today", order=order or None, step=steps[:-1]),
-        more=more_of(result),
     )

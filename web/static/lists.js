@@ -1,86 +1,76 @@
-// Parts of a page that change in place. Each asks for an ordinary page and takes what it needs from it.
+// Keeping your place in a list: More, and an address that leads back to the same cards.
 
-const POLL_MILLISECONDS = 1500;
-const OFFERS_PER_RATING = 3;
+const STALE_MILLISECONDS = 3_600_000;
+const list = document.querySelector(".cards[data-address]");
 
-async function load(address) {
-  const response = await fetch(address);
-  if (!response.ok || response.redirected) throw new Error(response.statusText);
-  return new DOMParser().parseFromString(await response.text(), "text/html");
-}
-
-function swap(selector, page) {
-  const [old, fresh] = [document, page].map((root) => root.querySelector(selector));
-  if (old && fresh && !old.isEqualNode(fresh)) old.replaceWith(fresh);
-}
-
-const newCards = (page) => [...page.querySelectorAll(".cards > .card")].filter(({ id }) => !document.getElementById(id));
-
-/** A list of saved, hidden or rated pages shrinks as cards are taken off it, so it goes on after those still in it. */
-function continuation(link) {
-  const address = new URL(link.href);
-  const member = document.querySelector(".cards").dataset.of;
-  if (member) {
-    const first = Number(new URLSearchParams(location.search).get("offset"));
-    const kept = document.querySelectorAll(`.cards [name="${member}"][aria-pressed="true"]`).length;
-    address.searchParams.set("offset", first + kept);
+/** Changes fields of this history entry's address. A null removes one. */
+function setAddress(fields, base = location.href) {
+  const address = new URL(base, location.href);
+  for (const [name, value] of Object.entries(fields)) {
+    if (value === null) address.searchParams.delete(name);
+    else address.searchParams.set(name, value);
   }
-  return address;
+  history.replaceState(null, "", address);
 }
 
-document.addEventListener("click", async (event) => {
-  const more = event.target.closest("a[data-more]");
-  if (!more || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  if (more.ariaBusy) return;
-  more.ariaBusy = "true";
+function returnToCard() {
+  const asked = new URLSearchParams(location.search);
+  const card = document.getElementById(`page-${asked.get("at")}`);
+  setAddress({}, list.dataset.address);
+  if (card) {
+    card.focus({ preventScroll: true });
+    const { top, bottom } = card.querySelector("h2").getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) card.scrollIntoView({ block: "center" });
+  } else if (asked.has("list") && asked.get("list") !== new URLSearchParams(location.search).get("list")) {
+    scrollTo(0, 0); // A fresh list has replaced an old one, whose scroll position means nothing here.
+  }
+}
+
+async function showMore(link, byKeyboard) {
   const focused = document.activeElement;
-  try {
-    const page = await load(continuation(more));
-    const cards = newCards(page);
-    document.querySelector(".cards").append(...cards);
-    // The keyboard goes on to the first new card, unless it has gone elsewhere meanwhile.
-    if (document.activeElement === focused) cards[0]?.focus({ preventScroll: event.detail > 0 });
-    swap(".onward", page);
-  } catch {
-    location.assign(more.href);
+  const response = await fetch(link.href).catch(() => null);
+  const html = response?.ok && !response.redirected ? await response.text().catch(() => "") : "";
+  const page = new DOMParser().parseFromString(html, "text/html");
+  if (!page.querySelector("main")) {
+    const cause = response ? "Reload the page and try again." : "Likelier cannot be reached.";
+    link.nextElementSibling.textContent = `No more cards could be loaded. ${cause}`;
+    return;
   }
-});
-
-// While a profile is new, each rating brings better pages to rate. They go in below the screen's edge: nothing jumps.
-let offering = Promise.resolve();
-document.addEventListener("statechange", () => {
-  const progress = document.querySelector(".progress");
-  if (!progress) return;
-  offering = offering.then(async () => {
-    const page = await load(progress.dataset.address);
-    swap(".progress > div", page);
-    swap(".progress > a", page);
-    if (page.querySelector(".progress > a:not([hidden])")) return;
-    const list = document.querySelector(".cards");
-    const unseen = [...list.children].find((card) => card.getBoundingClientRect().top > innerHeight) ?? null;
-    for (const card of newCards(page).slice(0, OFFERS_PER_RATING)) list.insertBefore(card, unseen);
-  }).catch(() => {});
-});
-
-// A crawl's progress. The server marks the part with data-poll for as long as it has something to report.
-async function poll() {
-  const part = document.querySelector("[data-poll]");
-  if (!part) return;
-  const page = !document.hidden && (await load(part.dataset.poll).catch(() => null));
-  if (page && !part.querySelector(":focus-visible, :active")) swap(`#${part.id}`, page);
-  setTimeout(poll, POLL_MILLISECONDS);
+  const cards = [...page.querySelectorAll(".cards > .card")].filter(({ id }) => !document.getElementById(id));
+  list.append(...cards);
+  // The keyboard goes on to the first new card, unless it has gone elsewhere meanwhile.
+  if (document.activeElement === focused) cards[0]?.focus({ preventScroll: !byKeyboard });
+  link.parentElement.replaceWith(page.querySelector(".onward") ?? "");
+  const address = page.querySelector(".cards")?.dataset.address;
+  if (!address) return;
+  setAddress({ start: new URLSearchParams(location.search).get("start") }, address);
+  list.dataset.address = location.href;
 }
-setTimeout(poll, POLL_MILLISECONDS);
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
-  // The second half of a double click would send a form again, and show the answer to that.
-  if (event.detail > 1 && target.closest("form[method=post]:not(.page-state) button")) event.preventDefault();
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
-  if (target.matches("input[readonly]")) target.select();
-});
+if (list) {
+  // Showing a page comes before the browser restores its scroll position, and an animation frame after.
+  addEventListener("pageshow", () => requestAnimationFrame(returnToCard));
 
-document.addEventListener("toggle", ({ target }) => {
-  if (target.matches(".menu[open]")) target.querySelector(".sheet").scrollIntoView({ block: "nearest" });
-}, true);
+  list.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
+    const card = target.closest("h2 a")?.closest(".card");
+    if (card && !(ctrlKey || metaKey || shiftKey)) setAddress({ at: card.dataset.page }, list.dataset.address);
+  });
+
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[data-more]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (link.hasAttribute("aria-busy")) return;
+    link.setAttribute("aria-busy", "true");
+    link.nextElementSibling.textContent = "";
+    await showMore(link, event.detail === 0);
+    link.removeAttribute("aria-busy");
+  });
+
+  // A phone keeps a tab for days without reloading it.
+  let hiddenAt = Infinity;
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) hiddenAt = Date.now();
+    else if (Date.now() - hiddenAt > STALE_MILLISECONDS) document.querySelector(".stale").hidden = false;
+  });
+}
