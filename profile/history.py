@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from .formats.entries import Vote
+from .formats.records import Vote
 
 Verdict = Literal["stands", "known", "conflict"]
 

@@ -112,7 +112,7 @@ def attempt(db: Database) -> Generator[None]:
     db.execute("RELEASE attempt")
 
 
-def reveal(db: Database, import_id: int, sources: dict[int, int | None]) -> None:
+def make_visible(db: Database, import_id: int, sources: dict[int, int | None]) -> None:
     """Give the import's pages their holders, and their sources by the file's rows."""
     db.conn.create_function("source_at", 1, sources.get)
     with _slices(db, import_id) as slices:
@@ -183,7 +183,7 @@ def _settle_rivals(db: Database, import_id: int) -> None:
             gone.add(theirs)
 
 
-def hide(db: Database, import_id: int) -> int:
+def tombstone(db: Database, import_id: int) -> int:
     """Take back the import's pages, but for those that are rated, marked, in another import or found by a source.
 
     A page that stays for another import's rating passes to that import.

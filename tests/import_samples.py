@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from likelier.cli.main import likelier
 from likelier.profile.formats.detect import read
-from likelier.profile.formats.streams import Meter
+from likelier.profile.formats.streams import CountingStream
 
 A, B = "https://a.example/crème", "https://b.example/?x=1&copy=2"
 TITLE = "Crème brûlée, “déjà” vu & more"
@@ -126,9 +126,9 @@ def stream(data):
     return io.BytesIO(data.encode() if isinstance(data, str) else data)
 
 
-def entries_of(data):
-    contents = read(Meter(stream(data)))
-    return contents.format, list(contents.entries)
+def records_of(data):
+    contents = read(CountingStream(stream(data)))
+    return contents.format, list(contents.records)
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):

@@ -1,1 +1,1 @@
-"""The files that Likelier reads and writes. Nothing here touches the library or the network."""
+"""Readers for the files that Likelier imports. Nothing here touches the library or the network."""

@@ -3,9 +3,8 @@
 Unlike the other formats, a fault in any line refuses the whole file, since half of a library is not a copy of it.
 """
 
-import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 import msgspec
@@ -15,7 +14,18 @@ from ...common.addresses import as_typed
 from ...common.errors import BadInput
 from ...common.records import PageKind, Predetermined, Settings
 from ..validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
-from .entries import Choices, Contents, Entry, Item, Marked, Options, Origin, Rated, Source, Vote
+from .records import (
+    ImportedMark,
+    ImportedPage,
+    ImportedProfile,
+    ImportedRating,
+    ImportedSource,
+    Origin,
+    ParsedFile,
+    Record,
+    SourceOptions,
+    Vote,
+)
 
 VERSION = 1
 
@@ -31,7 +41,7 @@ _OWN_FIELDS = (
 class SourceLine(Struct, tag="source"):
     url: str
     title: str | None
-    options: Options
+    options: SourceOptions
     paused: bool
     public: bool
 
@@ -73,21 +83,13 @@ class MarkLine(Struct, tag="mark"):
     at: Time
 
 
-class _End(Struct, tag="end"):
+class EndLine(Struct, tag="end"):
     pass
 
 
 Line = SourceLine | PageLine | ProfileLine | RatingLine | MarkLine
 
-_decoder = msgspec.json.Decoder(Line | _End)
-
-
-def write(lines: Iterable[Line]) -> Iterator[bytes]:
-    """A source must come before its pages, and a profile before its ratings and marks."""
-    yield json.dumps({"likelier": VERSION}).encode() + b"\n"
-    for line in lines:
-        yield msgspec.json.encode(line) + b"\n"
-    yield msgspec.json.encode(_End()) + b"\n"
+_decoder = msgspec.json.Decoder(Line | EndLine)
 
 
 def starts(head: str) -> bool:
@@ -100,18 +102,18 @@ def starts(head: str) -> bool:
     return bool(match)
 
 
-def read(lines: Iterator[tuple[int, str]]) -> Contents:
-    return Contents("likelier", _entries(lines))
+def read(lines: Iterator[tuple[int, str]]) -> ParsedFile:
+    return ParsedFile("likelier", _records(lines))
 
 
-def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:
+def _records(lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
     next(lines)
     source_rows: dict[str | None, int] = {}
     profiles: set[str] = set()
     for row, text in lines:
         try:
             line = _decoder.decode(text)
-            if isinstance(line, _End):
+            if isinstance(line, EndLine):
                 if next(lines, None):
                     raise BadInput("more follows its end")
                 return
@@ -121,29 +123,31 @@ def _entries(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:
                 profiles.add(line.name)
             elif isinstance(line, RatingLine | MarkLine) and line.profile not in profiles:
                 raise BadInput("it names an unknown profile")
-            yield _entry(row, line, source_rows)
+            yield _record(row, line, source_rows)
         except (msgspec.DecodeError, BadInput, UnicodeError, RecursionError) as error:
             raise BadInput(f"Line {row} of the export is damaged ({error!s:.200}); nothing was imported") from error
     raise BadInput("The export is cut short; nothing was imported")
 
 
-def _entry(row: int, line: Line, source_rows: dict[str | None, int]) -> Entry:
+def _record(row: int, line: Line, source_rows: dict[str | None, int]) -> Record:
     match line:
         case SourceLine():
-            return Source(row, as_typed(line.url), line.title, line.options, line.paused, line.public)
+            return ImportedSource(row, as_typed(line.url), line.title, line.options, line.paused, line.public)
         case PageLine():
             key, *aliases = line.keys
             origin = Origin(
                 tuple(aliases), line.language, line.first_seen, source_rows.get(line.source), line.predetermined
             )
             url = as_typed(line.url)
-            return Item(row, url, key, line.title, line.text, "", line.published, line.kind, line.private, None, origin)
+            return ImportedPage(
+                row, url, key, line.title, line.text, "", line.published, line.kind, line.private, None, origin
+            )
         case ProfileLine():
             check_scorer(line.settings.scorer)
             check_phrase(line.settings.phrase)
             mutes = [(kind, check_mute(kind, value)) for kind, value in line.mutes]
-            return Choices(row, check_name(line.name), line.settings, mutes, line.profiling, line.shown)
+            return ImportedProfile(row, check_name(line.name), line.settings, mutes, line.profiling, line.shown)
         case RatingLine():
-            return Rated(row, line.profile, line.key, Vote(line.rating, line.imported, line.at))
+            return ImportedRating(row, line.profile, line.key, Vote(line.rating, line.imported, line.at))
         case MarkLine():
-            return Marked(row, line.profile, line.key, line.mark, line.at)
+            return ImportedMark(row, line.profile, line.key, line.mark, line.at)

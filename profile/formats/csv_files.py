@@ -1,24 +1,20 @@
-"""CSV exports and people's own lists, and the CSV that ratings are exported as."""
+"""CSV exports and people's own lists."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ...common.addresses import as_typed
-from ...common.csv_reader import Sheet, decode, read_table
-from ...common.dates import iso
+from ...common.csv_reader import Sheet, read_table
 from ...common.errors import BadInput, TooLarge
-from . import fields as rows
-from . import logins
-from .entries import Contents, Item, Unrecognised, Vote, title_of
+from . import fields, logins
+from .records import ImportedPage, ParsedFile, Unrecognised
 from .streams import check_values
 
 MAX_LINES = 2_000_000
 
-_HEADER_NAMES = (*rows.ADDRESS, "web address", "page url")
+_HEADER_NAMES = (*fields.ADDRESS, "web address", "page url")
 _HEADER = re.compile(rf"""(?:^|[,;\t|])[ "]*(?:{"|".join(_HEADER_NAMES)})[ "]*(?=[,;\t|]|$)""", re.IGNORECASE)
 _PREAMBLE = 40
 _LONG_LINE = 10_000
@@ -27,14 +23,12 @@ _CELLS = re.compile(r"""[,;\t] ?"?https?://|^[^\s,;]+([,;\t] ?| )[1-5]($|[,;\t])
 _ABOUT_RATING = re.compile(r"(?<![a-z])(ratings?|stars?|scores?)(?![a-z])", re.IGNORECASE)
 _SERVICES = {"pocket": {"timeadded"}, "instapaper": {"selection", "folder"}, "raindrop": {"excerpt", "created"}}
 
-_FORMULA = re.compile(r"(?='*\s*[=+\-@＝＋－＠])")
 _GUARDED = re.compile(r"^'(?='*\s*[=+\-@＝＋－＠])")
 _BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 
 
-def read(data: bytes) -> Contents:
-    text = decode(data)
+def read(text: str) -> ParsedFile:
     check_values(text, ",;\t|")
     if max(map(text.count, "\r\n")) > MAX_LINES:
         raise TooLarge(f"A table or a list may have at most {MAX_LINES:,} lines")
@@ -46,7 +40,7 @@ def read(data: bytes) -> Contents:
         raise Unrecognised("The file has no url column and no web addresses")
     if _mostly(bool(_CELLS.search(line)) for line in opening):
         raise BadInput("The table has no url column; add a first row that names the columns, such as: url,rating")
-    return Contents("list", rows.each(((n, line) for n, line in _lines(text) if not line.startswith("#")), _listed))
+    return ParsedFile("list", fields.each(((n, line) for n, line in _lines(text) if not line.startswith("#")), _listed))
 
 
 def _mostly(answers: Iterable[bool]) -> bool:
@@ -61,27 +55,27 @@ def _sheet(text: str) -> Sheet:
         raise type(error)(f"The table cannot be read: {error}") from error
 
 
-def _table(sheet: Sheet) -> Contents:
+def _table(sheet: Sheet) -> ParsedFile:
     if sheet.ends_mid_row:
         raise BadInput(
             f"The table is cut short in line {sheet.rows[-1].line}; if it is whole, end it with a line break",
             code="file_cut_short",
         )
-    names = [rows.plain_name(name) for name in sheet.columns]
-    if set(names).isdisjoint(rows.ADDRESS):
+    names = [fields.plain_name(name) for name in sheet.columns]
+    if set(names).isdisjoint(fields.ADDRESS):
         raise Unrecognised("The table has no url column")
     service = next((service for service, signs in _SERVICES.items() if signs <= set(names)), "csv")
-    if set(names).isdisjoint(rows.RATING) and (column := _rating_column(sheet)) is not None:
-        names[column] = rows.RATING[0]
-    rated = not set(names).isdisjoint(rows.RATING)
+    if set(names).isdisjoint(fields.RATING) and (column := _rating_column(sheet)) is not None:
+        names[column] = fields.RATING[0]
+    rated = not set(names).isdisjoint(fields.RATING)
 
-    def read_row(row: int, cells: list[str]) -> Item:
-        fields = dict(zip(names, cells, strict=True))
-        if rated and "title" in fields:
-            fields["title"] = _GUARDED.sub("", fields["title"])
-        return rows.link(row, fields)
+    def read_row(row: int, cells: list[str]) -> ImportedPage:
+        named = dict(zip(names, cells, strict=True))
+        if rated and "title" in named:
+            named["title"] = _GUARDED.sub("", named["title"])
+        return fields.link(row, named)
 
-    return Contents(service, rows.each(sheet.rows, read_row))
+    return ParsedFile(service, fields.each(sheet.rows, read_row))
 
 
 def _rating_column(sheet: Sheet) -> int | None:
@@ -96,7 +90,7 @@ def _rating_column(sheet: Sheet) -> int | None:
 
 def _is_rating(cell: str) -> bool:
     try:
-        return bool(rows.stars_in(cell))
+        return bool(fields.stars_in(cell))
     except BadInput:
         return False
 
@@ -125,18 +119,5 @@ def _has_address(line: str) -> bool:
         return False
 
 
-def _listed(row: int, line: str) -> Item:
-    return rows.link(row, _split(line) if " " not in line or _has_address(line) else {"url": line})
-
-
-def ratings_csv(ratings: Iterable[tuple[str, str, Vote]]) -> str:
-    """A row for each address, title and rating. A title that a spreadsheet would run as a formula gets a `'` first."""
-    out = io.StringIO()
-    # Quotes keep a title in one cell for a spreadsheet that also splits at semicolons.
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    out.write("url,rating,title,imported,rated_at\r\n")
-    for url, title, vote in ratings:
-        title = title_of(title)
-        guard = "'" if _FORMULA.match(title) else ""
-        writer.writerow([url, vote.stars, guard + title, "yes" if vote.imported else "no", iso(vote.at)])
-    return out.getvalue()
+def _listed(row: int, line: str) -> ImportedPage:
+    return fields.link(row, _split(line) if " " not in line or _has_address(line) else {"url": line})

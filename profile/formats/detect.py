@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 
 from ...common.csv_reader import decode
 from ...common.errors import BadInput, TooLarge
-from . import archive, csv_files, json_files, logins, markup
-from .entries import Contents, Entry, Skip, Unrecognised
-from .streams import HEAD, MAX_FILE_BYTES, MB, Meter, numbered_lines, whole
+from . import archive, bookmarks_html, csv_files, json_files, logins, opml
+from .records import ParsedFile, Record, Skip, Unrecognised, is_a_feed
+from .streams import HEAD, MAX_FILE_BYTES, MB, CountingStream, numbered_lines, whole
 
 MAX_PARTS = 1000
 """Files in a ZIP."""
@@ -27,15 +27,16 @@ FORMATS = (
 
 _MARKUP = re.compile(r"\s*<[!?a-zA-Z]")
 _JSON = re.compile(r'\s*(\{|\[\s*[\]{"])')
+_FEED = re.compile(r"<(rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]")
 _NOT_PARTS = re.compile(r"(^|/)(__MACOSX/|annotations/|collections/|\.)")
 _PART_SUFFIXES = {"", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".html", ".htm", ".opml", ".xml", ".data"}
 
 
-def read(file: Meter) -> Contents:
-    """A file's format and its entries. Reading the entries can still raise, when the file turns out to be damaged."""
+def read(file: CountingStream) -> ParsedFile:
+    """A file's format and its records. Reading the records can still raise, when the file turns out to be damaged."""
     stream = file.buffered()
     if stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = Meter(gzip.GzipFile(fileobj=stream), packed=file).buffered()
+        stream = CountingStream(gzip.GzipFile(fileobj=stream), packed=file).buffered()
     try:
         return _zip(whole(stream)) if stream.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")) else _unpacked(stream)
     except Unrecognised as error:
@@ -44,7 +45,7 @@ def read(file: Meter) -> Contents:
         raise Unrecognised(f"{error}. Likelier reads {FORMATS}") from error
 
 
-def _unpacked(stream: io.BufferedReader) -> Contents:
+def _unpacked(stream: io.BufferedReader) -> ParsedFile:
     head = decode(stream.peek(HEAD))
     if not head or (head.isspace() and len(head) < HEAD // 4):
         raise Unrecognised("The file is empty")
@@ -55,24 +56,37 @@ def _unpacked(stream: io.BufferedReader) -> Contents:
     if json_files.is_lines(head):
         logins.refuse_json(head)
         return json_files.read_lines(numbered_lines(stream))
-    reader = markup if _MARKUP.match(head) else json_files if _JSON.match(head) else csv_files
-    contents = reader.read(whole(stream))
-    return Contents(contents.format, _limited(iter(contents.entries)))
+    parsed = _read_text(decode(whole(stream)), head)
+    return ParsedFile(parsed.format, _limited(iter(parsed.records)))
 
 
-def _limited(entries: Iterator[Entry]) -> Iterator[Entry]:
-    yield from itertools.islice(entries, MAX_ROWS)
-    if next(entries, None):
+def _read_text(text: str, head: str) -> ParsedFile:
+    if _JSON.match(head):
+        return json_files.read(text)
+    if not _MARKUP.match(head):
+        return csv_files.read(text)
+    if opml.START.search(head):
+        return opml.read(text)
+    if format := bookmarks_html.format_of(head):
+        return bookmarks_html.read(text, format)
+    if _FEED.search(head):
+        raise is_a_feed()
+    raise Unrecognised("The file is HTML or XML, but not a list of bookmarks or feeds")
+
+
+def _limited(records: Iterator[Record]) -> Iterator[Record]:
+    yield from itertools.islice(records, MAX_ROWS)
+    if next(records, None):
         raise TooLarge(f"A file may have at most {MAX_ROWS:,} rows, unless it is JSON Lines")
 
 
-def _zip(data: bytes) -> Contents:
-    read_parts: dict[str, Contents] = {}
-    unread: list[Entry] = []
+def _zip(data: bytes) -> ParsedFile:
+    read_parts: dict[str, ParsedFile] = {}
+    unread: list[Record] = []
     has_logins = False
     for name, part in _parts(data):
         try:
-            read_parts[name] = _unpacked(Meter(io.BytesIO(part)).buffered())
+            read_parts[name] = _unpacked(CountingStream(io.BytesIO(part)).buffered())
         except Unrecognised as error:
             has_logins |= isinstance(error, logins.HoldsLogins)
             unread.append(Skip(1, f"{name}: {error}"))
@@ -85,12 +99,12 @@ def _zip(data: bytes) -> Contents:
     formats = {part.format for part in read_parts.values()}
     if "likelier" in formats and len(read_parts) > 1:
         raise BadInput("The ZIP holds a Likelier export among other files; import that one by itself")
-    entries = (
-        Skip(entry.row, f"{name}: {entry.reason}") if isinstance(entry, Skip) else entry
+    records = (
+        Skip(record.row, f"{name}: {record.reason}") if isinstance(record, Skip) else record
         for name, part in read_parts.items()
-        for entry in part.entries
+        for record in part.records
     )
-    return Contents("+".join(sorted(formats)), _limited(itertools.chain(unread, entries)))
+    return ParsedFile("+".join(sorted(formats)), _limited(itertools.chain(unread, records)))
 
 
 def _parts(data: bytes) -> Iterator[tuple[str, bytes]]:
@@ -102,7 +116,7 @@ def _parts(data: bytes) -> Iterator[tuple[str, bytes]]:
         with zipfile.ZipFile(io.BytesIO(data)) as packed:
             for member in _members(packed):
                 with packed.open(member) as part:
-                    yield member.filename, Meter(part).read(member.file_size) or b""
+                    yield member.filename, CountingStream(part).read(member.file_size) or b""
     except (zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise BadInput("The ZIP is damaged or cut short; download or export it again") from error
 

@@ -1,4 +1,4 @@
-"""From a row's named fields to an entry. Formats differ in their names for a field far more than in its meaning."""
+"""From a row's named fields to a record. Formats differ in their names for a field far more than in its meaning."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ from ...common.addresses import as_typed, key_of, parse
 from ...common.dates import parse_date
 from ...common.errors import BadInput
 from ..ratings import LIKE, check_stars
-from .entries import Entry, Item, Skip, Vote, text_of, title_of
+from .records import ImportedPage, Record, Skip, Vote, text_of, title_of
 
 STARRED = 5
 MAX_NOTE_LENGTH = 10_000
@@ -45,8 +45,8 @@ def fields_of(value: object) -> Fields:
     return {plain_name(name): field for name, field in value.items()}
 
 
-def each(rows: Iterable[tuple[int, T]], read: Callable[[int, T], Entry]) -> Iterator[Entry]:
-    """An entry for every row. One that cannot be read is skipped, with the reason."""
+def each(rows: Iterable[tuple[int, T]], read: Callable[[int, T], Record]) -> Iterator[Record]:
+    """A record for every row. One that cannot be read is skipped, with the reason."""
     for number, row in rows:
         try:
             yield read(number, row)
@@ -61,17 +61,17 @@ def _address_in(fields: Fields) -> str:
     return address if address.startswith(("http://", "https://")) else as_typed(address)
 
 
-def page(row: int, fields: Fields) -> Item:
+def page(row: int, fields: Fields) -> ImportedPage:
     """A public page that comes with its text."""
     url = _address_in(fields)
     if wrong := [name for name in ("text", "html") if not isinstance(fields.get(name), str | None)]:
         raise BadInput(f'"{wrong[0]}" is not a string')
     title, text, html = title_of(fields.get("title")), text_of(fields.get("text")), text_of(fields.get("html"))
     published = date_in(fields, ("published",))
-    return Item(row, url, key_of(url, fragment=True), title, text, "" if text.strip() else html, published)
+    return ImportedPage(row, url, key_of(url, fragment=True), title, text, "" if text.strip() else html, published)
 
 
-def link(row: int, fields: Fields) -> Item:
+def link(row: int, fields: Fields) -> ImportedPage:
     """Something that a person saved, starred or rated. Its notes and tags are its text until the page is fetched."""
     url = _address_in(fields)
     title = title_of(_first(fields, _TITLE))
@@ -85,7 +85,7 @@ def link(row: int, fields: Fields) -> Item:
         starred = _first(fields, _STAR).lower() in _YES or _first(fields, ("folder",)).lower() in ("starred", "liked")
         vote = Vote(STARRED if starred else LIKE, True, date_in(fields, _DATE))
     key = key_of(url, fragment=bool(rating))
-    return Item(row, url, key, title, notes[:MAX_NOTE_LENGTH], kind="bookmark", private=True, vote=vote)
+    return ImportedPage(row, url, key, title, notes[:MAX_NOTE_LENGTH], kind="bookmark", private=True, vote=vote)
 
 
 def title_from(address: str) -> str:

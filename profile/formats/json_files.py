@@ -5,11 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...common.csv_reader import decode
 from ...common.errors import BadInput
-from . import fields as rows
-from . import logins
-from .entries import Contents, Item, Unrecognised, Vote, cut_short, is_a_feed, text_of
+from . import fields, logins
+from .records import ImportedPage, ParsedFile, Unrecognised, Vote, cut_short, is_a_feed, text_of
 from .streams import check_values
 
 _ADDRESS_FIELD = re.compile(r'"url"\s*:', re.IGNORECASE)
@@ -28,7 +26,7 @@ def is_lines(head: str) -> bool:
     for line in lines:
         if line.startswith("{") and _ADDRESS_FIELD.search(line):
             try:
-                return "url" in rows.fields_of(parse_line(line)) or not _LIST_FIELD.search(line)
+                return "url" in fields.fields_of(parse_line(line)) or not _LIST_FIELD.search(line)
             except BadInput:
                 break
     return lines[0].startswith("{") and not _LIST_FIELD.search(head)
@@ -43,8 +41,8 @@ def parse_line(line: str) -> Any:
         raise BadInput(f"Not valid JSON: {_fault(error)}") from error
 
 
-def read_lines(lines: Iterable[tuple[int, str]]) -> Contents:
-    return Contents("jsonl", rows.each(_whole_lines(lines), _line))
+def read_lines(lines: Iterable[tuple[int, str]]) -> ParsedFile:
+    return ParsedFile("jsonl", fields.each(_whole_lines(lines), _line))
 
 
 def _whole_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -60,17 +58,17 @@ def _ends_early(text: str) -> bool:
     return sum(map(outside_strings.count, "[{")) > sum(map(outside_strings.count, "]}"))
 
 
-def _line(row: int, line: str) -> Item:
+def _line(row: int, line: str) -> ImportedPage:
     """A page, unless it is a rating that comes with no text."""
-    fields = rows.fields_of(parse_line(line))
-    if fields.get("password"):
+    named = fields.fields_of(parse_line(line))
+    if named.get("password"):
         raise BadInput("It is a log-in with a password, which is never read")
-    is_rating = "rating" in fields and "text" not in fields and "html" not in fields
-    return rows.link(row, fields) if is_rating else rows.page(row, fields)
+    is_rating = "rating" in named and "text" not in named and "html" not in named
+    return fields.link(row, named) if is_rating else fields.page(row, named)
 
 
-def read(data: bytes) -> Contents:
-    check_values(text := decode(data), ",[{")
+def read(text: str) -> ParsedFile:
+    check_values(text, ",[{")
     logins.refuse_json(text)
     try:
         document = json.loads(text, strict=False)
@@ -83,17 +81,17 @@ def read(data: bytes) -> Contents:
         if "jsonfeed.org" in text_of(document.get("version")):
             raise is_a_feed()
         if "roots" in document or "children" in document:
-            return Contents("bookmarks", rows.each(enumerate(_browser_tree(document), 1), _saved))
+            return ParsedFile("bookmarks", fields.each(enumerate(_browser_tree(document), 1), _saved))
         document = document["items"] if isinstance(document.get("items"), list) else [document]
-    names = {name for value in document[:100] if isinstance(value, dict) for name in rows.fields_of(value)}
+    names = {name for value in document[:100] if isinstance(value, dict) for name in fields.fields_of(value)}
     if names & _READER_FIELDS:
-        return Contents("starred", rows.each(enumerate(document, 1), _starred))
+        return ParsedFile("starred", fields.each(enumerate(document, 1), _starred))
     if "url" in names and names & {"text", "html"}:
-        pages = rows.each(enumerate(document, 1), lambda row, value: rows.page(row, rows.fields_of(value)))
-        return Contents("json", pages)
-    if document and names.isdisjoint(rows.ADDRESS) and not isinstance(document[0], str):
+        pages = fields.each(enumerate(document, 1), lambda row, value: fields.page(row, fields.fields_of(value)))
+        return ParsedFile("json", pages)
+    if document and names.isdisjoint(fields.ADDRESS) and not isinstance(document[0], str):
         raise Unrecognised("The JSON has no list of addresses")
-    return Contents("pinboard" if "href" in names else "json", rows.each(enumerate(document, 1), _saved))
+    return ParsedFile("pinboard" if "href" in names else "json", fields.each(enumerate(document, 1), _saved))
 
 
 def _fault(error: Exception) -> str:
@@ -102,23 +100,23 @@ def _fault(error: Exception) -> str:
     return "it is nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
 
 
-def _saved(row: int, value: object) -> Item:
-    return rows.link(row, {"url": value} if isinstance(value, str) else rows.fields_of(value))
+def _saved(row: int, value: object) -> ImportedPage:
+    return fields.link(row, {"url": value} if isinstance(value, str) else fields.fields_of(value))
 
 
-def _starred(row: int, value: object) -> Item:
+def _starred(row: int, value: object) -> ImportedPage:
     """An item in the shape that Google Reader began, and Feedly, Inoreader and FreshRSS keep."""
-    fields = rows.fields_of(value)
-    places = [_inner(fields.get("canonical"), "href"), fields.get("canonicalurl")]
-    places += [_inner(fields.get("alternate"), "href"), fields.get("url"), fields.get("originid")]
-    item = rows.link(row, {"url": next(filter(None, places), None), "title": fields.get("title")})
-    content = text_of(_inner(fields.get("content"), "content"))
-    item.html = content or text_of(_inner(fields.get("summary"), "content"))
-    item.kind = "article" if content else "bookmark"
-    item.published = rows.date_in(fields, ("published",))
-    when = rows.date_in(fields, ("starred", "actiontimestamp", "timestampusec", "crawltimemsec", "crawled"))
-    item.vote = Vote(rows.STARRED, True, when or item.published)
-    return item
+    named = fields.fields_of(value)
+    places = [_inner(named.get("canonical"), "href"), named.get("canonicalurl")]
+    places += [_inner(named.get("alternate"), "href"), named.get("url"), named.get("originid")]
+    page = fields.link(row, {"url": next(filter(None, places), None), "title": named.get("title")})
+    content = text_of(_inner(named.get("content"), "content"))
+    page.html = content or text_of(_inner(named.get("summary"), "content"))
+    page.kind = "article" if content else "bookmark"
+    page.published = fields.date_in(named, ("published",))
+    when = fields.date_in(named, ("starred", "actiontimestamp", "timestampusec", "crawltimemsec", "crawled"))
+    page.vote = Vote(fields.STARRED, True, when or page.published)
+    return page
 
 
 def _inner(value: object, name: str) -> object:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from .entries import Unrecognised
+from .records import Unrecognised
 
 _PASSWORD = (
     r"pass ?(?:word|wd|phrase)|pass|pwd?|passwort|kennwort|mot de passe|contrase\w+a|senha|palavra.passe|wachtwoord"

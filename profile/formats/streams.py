@@ -27,10 +27,10 @@ HEAD = 1 << 18
 """The number of bytes by which a format is recognised."""
 
 
-class Meter(io.RawIOBase):
-    """Counts what is read from a stream. `packed` is the meter of the compressed bytes behind it."""
+class CountingStream(io.RawIOBase):
+    """Counts what is read from a stream. `packed` counts the compressed bytes behind it."""
 
-    def __init__(self, stream: IO[bytes] | io.BufferedIOBase, packed: "Meter | None" = None) -> None:
+    def __init__(self, stream: IO[bytes] | io.BufferedIOBase, packed: "CountingStream | None" = None) -> None:
         self._stream = stream
         self._packed = packed
         self.count = 0

@@ -10,13 +10,15 @@ from typing import IO, TYPE_CHECKING
 
 from ...common.errors import NotFound
 from ...common.records import PUBLIC
-from ...profile.formats.entries import Vote
+from ...profile.formats.records import Vote
 from ...store import exports, page_queries, public_feeds
 from ..context import Context
 from ..profiles import DEFAULT, Profiles
 from ..results import Result
 from .atom_feed import AtomFeed
 from .atomic_write import replacing
+from .opml import opml
+from .ratings_csv import ratings_csv
 
 if TYPE_CHECKING:
     from ..related_site import Related
@@ -27,15 +29,11 @@ if TYPE_CHECKING:
 class Exports(AtomFeed):
     def sources(self) -> bytes:
         """The sources as OPML."""
-        from .opml import opml
-
         self._context.require_owner("export sources")
         return opml((source.url, source.title) for source in self._sources().list())
 
     def ratings(self, profile: str = DEFAULT) -> bytes:
         """A profile's ratings as CSV, oldest first. It starts with the mark by which Excel knows UTF-8."""
-        from ...profile.formats.csv_files import ratings_csv
-
         db = self._context.db
         with db.read():
             rows = exports.ratings_of(db, Profiles(self._context).get(profile).id)
@@ -45,12 +43,10 @@ class Exports(AtomFeed):
 
     def everything(self, out: IO[bytes]) -> None:
         """Write all that this account has, in the form that `imports.add` restores."""
-        from ...profile.formats.archive import write
-        from .archive import lines_of
+        from .archive import write
 
         with self._context.db.read():
-            for line in write(lines_of(self._context)):
-                out.write(line)
+            write(self._context, out)
 
     def replacing(self, path: str | os.PathLike[str], *, private: bool = True) -> AbstractContextManager[Path]:
         """A draft file to write to, which becomes `path` only if the block ends well. Refuses the library's own."""

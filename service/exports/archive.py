@@ -1,24 +1,36 @@
 """Everything that an account has, as the lines of an export. Call inside `db.read()`."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import fields
+from itertools import chain
+from typing import IO
+
+import msgspec
 
 from ...common.addresses import key_of
 from ...common.records import OWNER
-from ...profile.formats.archive import Line, MarkLine, PageLine, ProfileLine, RatingLine, SourceLine
-from ...profile.formats.entries import Options
+from ...profile.formats.archive import VERSION, EndLine, Line, MarkLine, PageLine, ProfileLine, RatingLine, SourceLine
+from ...profile.formats.records import SourceOptions
 from ...store import exports, predetermined, public_feeds
 from ..context import Context
 from ..profiles import Profile, Profiles
 from ..sources import Sources
 
 
-def lines_of(context: Context) -> Iterator[Line]:
+def write(context: Context, out: IO[bytes]) -> None:
+    out.write(json.dumps({"likelier": VERSION}).encode() + b"\n")
+    for line in chain(_lines(context), [EndLine()]):
+        out.write(msgspec.json.encode(line) + b"\n")
+
+
+def _lines(context: Context) -> Iterator[Line]:
+    """A source comes before its pages, and a profile before its ratings and marks."""
     db = context.db
     sources = Sources(context).list() if context.account == OWNER else []
     public = set(public_feeds.public_sources(db))
     for source in sources:
-        options = Options(*(getattr(source, option.name) for option in fields(Options)))
+        options = SourceOptions(*(getattr(source, option.name) for option in fields(SourceOptions)))
         yield SourceLine(source.url, source.title, options, source.paused, source.id in public)
     addresses = {source.id: source.url for source in sources}
     for page in exports.pages_of(db, context.account):

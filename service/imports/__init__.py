@@ -13,8 +13,8 @@ from ...common.dates import moment
 from ...common.errors import BadInput, NotFound, StoreError
 from ...common.paths import expanded
 from ...common.shapes import Json, Shaped
-from ...profile.formats.entries import Skip, title_of
-from ...profile.formats.streams import MAX_FILE_BYTES, Meter
+from ...profile.formats.records import Skip, title_of
+from ...profile.formats.streams import MAX_FILE_BYTES, CountingStream
 from ...store import imports, lock
 from ..context import Context
 from ..profiles import DEFAULT, Profiles
@@ -82,26 +82,26 @@ class Imports:
         A source in the file keeps its leave to reach private addresses only with `trust_private`.
         """
         from ...profile.formats.detect import read
-        from .commit import publish
+        from .commit import commit
         from .stage import Staging
 
         context, db = self._context, self._context.db
         Profiles(context).get(profile)
         name = title_of(name or ("upload" if not isinstance(file, str | os.PathLike) else Path(file).name))
         with _opened(file) as stream, imports.wide_cache(db):
-            meter = Meter(stream)
-            contents = read(meter)
-            with self._begun(name, contents.format) as import_id:
-                staging = Staging(context, import_id, is_export=contents.format == "likelier")
-                staging.take(contents.entries, lambda rows: on_progress(rows, meter.count) if on_progress else None)
+            meter = CountingStream(stream)
+            parsed = read(meter)
+            with self._begun(name, parsed.format) as import_id:
+                staging = Staging(context, import_id, is_export=parsed.format == "likelier")
+                staging.take(parsed.records, lambda rows: on_progress(rows, meter.count) if on_progress else None)
                 with db.write():
-                    tally = publish(context, staging, profile, contents.format, trust_private)
-                    if tally.added:
-                        imports.finish(db, import_id, tally.added, tally.known, len(tally.skipped))
-        if tally.added:
+                    counts = commit(context, staging, profile, parsed.format, trust_private)
+                    if counts.added:
+                        imports.finish(db, import_id, counts.added, counts.known, len(counts.skipped))
+        if counts.added:
             self._index()
-        skipped = sorted(tally.skipped, key=lambda skip: skip.row)
-        return Report(import_id if tally.added else None, contents.format, tally.added, tally.known, skipped)
+        skipped = sorted(counts.skipped, key=lambda skip: skip.row)
+        return Report(import_id if counts.added else None, parsed.format, counts.added, counts.known, skipped)
 
     def history(self) -> list[PastImport]:
         """This account's imports that can be undone, the latest first."""
@@ -110,12 +110,12 @@ class Imports:
 
     def undo(self, import_id: int) -> Undone:
         """Remove what an import added, except what someone has since rated by hand or saved."""
-        from .commit import withdraw
+        from .undo import undo
 
         with self._context.db.write():
             if import_id not in {past.id for past in self.history()}:
                 raise NotFound(f"There is no import {import_id} to undo", code="no_import")
-            undone = Undone(*withdraw(self._context, import_id))
+            undone = Undone(*undo(self._context, import_id))
         self._sweep(import_id)
         self._index()
         self._context.free_space(undone.pages)

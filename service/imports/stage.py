@@ -7,17 +7,25 @@ from dataclasses import dataclass, field
 from ...common.addresses import key_of
 from ...common.errors import Forbidden, StoreError, TooLarge
 from ...common.records import OWNER, PUBLIC, NewPage, Predetermined
-from ...profile.formats.entries import Choices, Entry, Item, Marked, Rated, Skip, Source
+from ...profile.formats.records import (
+    ImportedMark,
+    ImportedPage,
+    ImportedProfile,
+    ImportedRating,
+    ImportedSource,
+    Record,
+    Skip,
+)
 from ...store import imports, pages
 from ..context import Context
-from .extraction import Described, batches, described
+from .extraction import batches, extracted
 
 MAX_SKIPPED = 100_000
 MAX_SOURCES = 10_000
 
 
 @dataclass
-class Tally:
+class RowCounts:
     """Every row ends up in exactly one of these."""
 
     added: int = 0
@@ -39,51 +47,45 @@ class Staging:
         self._context = context
         self._is_export = is_export
         self.id = import_id
-        self.tally = Tally()
-        self.sources: list[Source] = []
-        self.profiles: list[Choices] = []
-        self.marks: list[Marked] = []
-        self.ratings: list[tuple[Rated, bool]] = []
-        """Each with whether its row also brought a new page. These rows are not in the tally yet."""
+        self.counts = RowCounts()
+        self.sources: list[ImportedSource] = []
+        self.profiles: list[ImportedProfile] = []
+        self.marks: list[ImportedMark] = []
+        self.ratings: list[tuple[ImportedRating, bool]] = []
+        """Each with whether its row also brought a new page. These rows are not counted yet."""
         self.predetermined: dict[int, Predetermined] = {}
         self.known_pages: list[int] = []
         """Those that the file holds, and not merely rates, and that the library had already."""
 
-    def take(self, entries: Iterable[Entry], on_batch: Callable[[int], None]) -> None:
+    def take(self, records: Iterable[Record], on_batch: Callable[[int], None]) -> None:
         """`on_batch` is told how many rows have been dealt with so far."""
-        unknown = filter(None, (self._unknown(batch, on_batch) for batch in batches(self._items(entries))))
-        with closing(described(unknown)) as results:
-            for batch, outcomes in results:
-                good: list[tuple[Item, Described]] = []
-                for item, outcome in zip(batch, outcomes, strict=True):
-                    if isinstance(outcome, str):
-                        self.tally.skip(item.row, outcome)
-                    else:
-                        good.append((item, outcome))
-                self._store(good)
+        unknown = filter(None, (self._unknown(batch, on_batch) for batch in batches(self._pages(records))))
+        with closing(extracted(unknown)) as results:
+            for batch, new_pages in results:
+                self._store(batch, new_pages)
 
-    def _items(self, entries: Iterable[Entry]) -> Iterator[Item]:
-        """The pages among the entries. The others are set aside."""
-        for entry in entries:
-            match entry:
-                case Item():
-                    if not entry.private and not self._may("import pages for everyone"):
-                        entry.private = True
-                    yield entry
+    def _pages(self, records: Iterable[Record]) -> Iterator[ImportedPage]:
+        """The pages among the records. The others are set aside."""
+        for record in records:
+            match record:
+                case ImportedPage():
+                    if not record.private and not self._may("import pages for everyone"):
+                        record.private = True
+                    yield record
                 case Skip():
-                    self.tally.skip(entry.row, entry.reason)
-                case Source() if not self._may("import sources"):
-                    self.tally.skip(entry.row, "Only the library's owner may import sources")
-                case Source():
-                    self.sources.append(entry)
+                    self.counts.skip(record.row, record.reason)
+                case ImportedSource() if not self._may("import sources"):
+                    self.counts.skip(record.row, "Only the library's owner may import sources")
+                case ImportedSource():
+                    self.sources.append(record)
                     if len(self.sources) > MAX_SOURCES:
                         raise TooLarge(f"A file may have at most {MAX_SOURCES:,} sources")
-                case Choices():
-                    self.profiles.append(entry)
-                case Marked():
-                    self.marks.append(entry)
-                case Rated():
-                    self.ratings.append((entry, False))
+                case ImportedProfile():
+                    self.profiles.append(record)
+                case ImportedMark():
+                    self.marks.append(record)
+                case ImportedRating():
+                    self.ratings.append((record, False))
 
     def _may(self, action: str) -> bool:
         """A member may restore their part of an export, but is refused a file that is only for the owner."""
@@ -91,10 +93,10 @@ class Staging:
             raise Forbidden(f"Only the library's owner may {action}")
         return self._context.account == OWNER
 
-    def _holder(self, item: Item) -> int:
+    def _holder(self, item: ImportedPage) -> int:
         return self._context.account if item.private else PUBLIC
 
-    def _unknown(self, batch: list[Item], on_batch: Callable[[int], None]) -> list[Item]:
+    def _unknown(self, batch: list[ImportedPage], on_batch: Callable[[int], None]) -> list[ImportedPage]:
         """Those that the library lacks. A saved link finds its page with its fragment or without, as `rate` does."""
         spellings = [
             (key_of(item.url, fragment=True), key_of(item.url)) if item.vote and "#" in item.url else (item.key,)
@@ -108,23 +110,26 @@ class Staging:
                 item.key = key
                 if not item.vote:
                     self.known_pages.append(found[self._holder(item)][key])
-                self._settle(item, new=False)
+                self._count(item, new=False)
             else:
                 unknown.append(item)
-        on_batch(self.tally.added + self.tally.known + len(self.tally.skipped) + len(self.ratings))
+        on_batch(self.counts.added + self.counts.known + len(self.counts.skipped) + len(self.ratings))
         return unknown
 
-    def _store(self, batch: list[tuple[Item, Described]]) -> None:
+    def _store(self, batch: list[ImportedPage], new_pages: list[NewPage | Skip]) -> None:
         db = self._context.db
         with db.write(durable=False):
             self.check_still_open()
-            seen = set(imports.find(db, (item.key for item, _ in batch), -self.id))
-            new: list[tuple[Item, NewPage]] = []
-            for item, description in batch:
-                self._settle(item, new=item.key not in seen)
+            seen = set(imports.find(db, (item.key for item in batch), -self.id))
+            new: list[tuple[ImportedPage, NewPage]] = []
+            for item, page in zip(batch, new_pages, strict=True):
+                if isinstance(page, Skip):
+                    self.counts.skip(page.row, page.reason)
+                    continue
+                self._count(item, new=item.key not in seen)
                 if item.key not in seen:
                     seen.add(item.key)
-                    new.append((item, self._page(item, description)))
+                    new.append((item, page._replace(holder=-self.id, first_seen=item.origin.first_seen)))
             stored = pages.put(db, [page for _, page in new], self._context.now())
             placed = [(item, one.id) for (item, _), one in zip(new, stored, strict=True)]
             imports.note_pages(db, self.id, [(page, self._holder(item), item.origin.source) for item, page in placed])
@@ -134,25 +139,11 @@ class Staging:
                 if item.origin.predetermined and not item.private:
                     self.predetermined[page] = item.origin.predetermined
 
-    def _page(self, item: Item, description: Described) -> NewPage:
-        title, text, published, _ = description
-        return NewPage(
-            item.url,
-            item.key,
-            title,
-            item.text if text is None else text,
-            description.features,
-            published if item.published is None else item.published,
-            item.kind,
-            holder=-self.id,
-            first_seen=item.origin.first_seen,
-        )
-
-    def _settle(self, item: Item, *, new: bool) -> None:
+    def _count(self, item: ImportedPage, *, new: bool) -> None:
         if item.vote:
-            self.ratings.append((Rated(item.row, None, item.key, item.vote), new))
+            self.ratings.append((ImportedRating(item.row, None, item.key, item.vote), new))
         else:
-            self.tally.count(new)
+            self.counts.count(new)
 
     def check_still_open(self) -> None:
         if not imports.is_open(self._context.db, self.id):

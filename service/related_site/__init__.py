@@ -13,12 +13,12 @@ from ...common.paths import expanded
 from ...common.records import OWNER, PUBLIC, NewPage
 from ...crawler import options
 from ...crawler.fetch.download import PoliteDownloader
-from ...profile.formats.entries import Item, Origin
+from ...profile.formats.records import ImportedPage, Origin, Skip
 from ...store import exports, frontier, hosts, imports, page_queries, pages, sources
 from ...store.library_file import Store
 from .. import lists
 from ..context import MAX_LIMIT, Context, Shared, check_window
-from ..imports.extraction import Described, batches, described
+from ..imports.extraction import batches, extracted
 from ..source_records import Progress
 from ..sources import Sources
 from . import site_pages
@@ -129,27 +129,17 @@ def _copy(context: Context, ids: list[int], scratch: Context) -> list[int]:
         for start in range(0, len(ids), MAX_LIMIT)
         for page in page_queries.by_id(context.db, ids[start : start + MAX_LIMIT], text=True).values()
     )
-    items = (
-        Item(0, page.url, key_of(page.url), page.title, page.text or "", origin=Origin(language=page.language))
+    imported = (
+        ImportedPage(0, page.url, key_of(page.url), page.title, page.text or "", origin=Origin(language=page.language))
         for page in stored
     )
-    return [
-        page
-        for batch, outcomes in described(batches(items))
-        for page in _put(
-            scratch,
-            (
-                NewPage(item.url, item.key, item.title, item.text, outcome.features)
-                for item, outcome in zip(batch, outcomes, strict=True)
-                if isinstance(outcome, Described)
-            ),
-        )
-    ]
+    return [page for _, batch in extracted(batches(imported)) for page in _put(scratch, batch)]
 
 
-def _put(scratch: Context, batch: Iterable[NewPage]) -> list[int]:
+def _put(scratch: Context, batch: Iterable[NewPage | Skip]) -> list[int]:
     with scratch.db.write(durable=False):
-        return [stored.id for stored in pages.put(scratch.db, list(batch), scratch.now())]
+        new = [page for page in batch if isinstance(page, NewPage)]
+        return [stored.id for stored in pages.put(scratch.db, new, scratch.now())]
 
 
 def _shown(address: str, base: str) -> str:

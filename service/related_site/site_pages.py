@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from ...common.addresses import key_of, parse
+from ...common.addresses import parse
 from ...common.csv_reader import decode
 from ...common.errors import BadInput, TooLarge
+from ...common.processes import in_order
 from ...common.records import NewPage
 from ...content.html import Document, read_html
-from ...content.text import extract_all
+from ...content.ingest import new_pages
 from ...crawler.fetch.download import FetchError, PoliteDownloader
 from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES
 from ...crawler.fetch.problems import too_large
@@ -18,7 +19,6 @@ from ...crawler.jobs import Body, FetchOutcome, Job, UrlList
 from ...crawler.parse.response import analyse
 from ...crawler.urls import safety
 from ...store.crawl_records import FrontierRow
-from ..imports.extraction import in_order
 
 MAX_PAGES = 200_000
 MAX_SITEMAPS = 1000
@@ -51,9 +51,7 @@ def _read_files(job: tuple[Path, list[str]]) -> list[NewPage | str]:
             read[name] = _read_file(folder / name, name)
         except (BadInput, OSError) as error:
             outcomes[name] = getattr(error, "strerror", None) or str(error)
-    described = extract_all([(page.title, page.text, page.language) for _, page in read.values()])
-    for (name, (url, page)), features in zip(read.items(), described, strict=True):
-        outcomes[name] = NewPage(url, key_of(url), page.title, page.text, features)
+    outcomes.update(zip(read, new_pages(list(read.values())), strict=True))
     return [outcomes[name] for name in names]
 
 

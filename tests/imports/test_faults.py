@@ -21,7 +21,7 @@ from likelier.service import Library
 from likelier.service.imports import commit
 from likelier.store import imports
 kill = lambda *_: os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
-setattr(*{"before": (commit, "publish"), "inside": (imports, "finish")}[sys.argv[3]], kill)
+setattr(*{"before": (commit, "commit"), "inside": (imports, "finish")}[sys.argv[3]], kill)
 Library(sys.argv[1]).imports.add(sys.argv[2])
 """
 
@@ -29,7 +29,7 @@ Library(sys.argv[1]).imports.add(sys.argv[2])
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr(extraction, "BATCH_PAGES", 10)
-    monkeypatch.setattr(extraction, "usable_cores", lambda: 1)
+    monkeypatch.setattr("likelier.common.processes.usable_cores", lambda: 1)
     monkeypatch.setattr("likelier.store.imports._SLICE", 7)
     monkeypatch.setattr(imports, "_SWEEP_PAGES", 25)
 
@@ -77,8 +77,8 @@ def test_others_write_during_an_import_and_see_none_of_it(library, monkeypatch):
     import_pages(library, [{"url": A, "title": "Here before"}])
     store, seen = stage.Staging._store, []
 
-    def store_then_interfere(self, batch):
-        store(self, batch)
+    def store_then_interfere(self, *batch):
+        store(self, *batch)
         with other._context.db.write(patience=0):
             other.profile().rate(A, len(seen) % 5 + 1)
         other.imports.tidy()

@@ -5,11 +5,11 @@ import io
 import json
 
 import pytest
-from import_samples import SAMPLES, TITLE, A, B, entries_of, zipped
+from import_samples import SAMPLES, TITLE, A, B, records_of, zipped
 from shared_data import SHARED, needs_shared
 
 from likelier.common.errors import BadInput
-from likelier.profile.formats.entries import Item, Skip
+from likelier.profile.formats.records import ImportedPage, Skip
 
 SAVED_AGAIN = {
     "as is": lambda text: text.encode(),
@@ -24,11 +24,11 @@ SAVED_AGAIN = {
 
 
 def summary(data):
-    format, entries = entries_of(data)
+    format, records = records_of(data)
     return format, [
-        (entry.url, entry.title, getattr(entry, "vote", None) and entry.vote.stars)
-        for entry in entries
-        if not isinstance(entry, Skip)
+        (record.url, record.title, getattr(record, "vote", None) and record.vote.stars)
+        for record in records
+        if not isinstance(record, Skip)
     ]
 
 
@@ -52,9 +52,9 @@ def test_a_rating_column_as_spreadsheets_save_it(data):
 
 
 def test_a_rating_column_is_by_hand_and_an_empty_cell_is_a_saving():
-    _, entries = entries_of(b"url,rating\na.example/1,1\na.example/2,\na.example/3,9\na.example/4,4.5\n,3\n")
-    assert [entry.vote[:2] for entry in entries[:2]] == [(1, False), (4, True)]
-    assert [(entry.row, entry.reason[:12]) for entry in entries[2:]] == [
+    _, records = records_of(b"url,rating\na.example/1,1\na.example/2,\na.example/3,9\na.example/4,4.5\n,3\n")
+    assert [record.vote[:2] for record in records[:2]] == [(1, False), (4, True)]
+    assert [(record.row, record.reason[:12]) for record in records[2:]] == [
         (4, "A rating is "),
         (5, "A rating is "),
         (6, "No address"),
@@ -65,14 +65,14 @@ def test_a_rating_column_is_by_hand_and_an_empty_cell_is_a_saving():
     "name", ["netscape", "pocket csv", "pocket html", "instapaper", "raindrop", "pinboard", "chrome"]
 )
 def test_dates_in_each_unit(name):
-    assert [entry.vote.at for entry in entries_of(SAMPLES[name][0])[1] if isinstance(entry, Item)] == [
+    assert [record.vote.at for record in records_of(SAMPLES[name][0])[1] if isinstance(record, ImportedPage)] == [
         1600000000,
         1500000000,
     ]
 
 
 def test_notes_and_tags_are_the_text_and_a_folder_s_note_is_not():
-    first, second = (entry for entry in entries_of(SAMPLES["netscape"][0])[1] if isinstance(entry, Item))
+    first, second = (record for record in records_of(SAMPLES["netscape"][0])[1] if isinstance(record, ImportedPage))
     assert (first.text, second.text) == ("A note\n\ncustard, sugar", "")
 
 
@@ -91,8 +91,8 @@ def test_the_api_s_list_of_ratings_is_not_taken_for_stars():
 
 
 def test_an_address_gives_a_missing_title_but_never_its_secrets():
-    _, entries = entries_of("https://me:pw@a.example/2020/rye-sourdough_loaf.html?token=abc\nwww.b.example\n")
-    assert [entry.title for entry in entries] == ["rye sourdough loaf", "b.example"]
+    _, records = records_of("https://me:pw@a.example/2020/rye-sourdough_loaf.html?token=abc\nwww.b.example\n")
+    assert [record.title for record in records] == ["rye sourdough loaf", "b.example"]
 
 
 def test_pocket_s_zip_is_read_part_by_part_without_its_annotations():
@@ -103,24 +103,25 @@ def test_pocket_s_zip_is_read_part_by_part_without_its_annotations():
 
 
 def test_an_unreadable_part_of_a_zip_is_reported():
-    _, entries = entries_of(zipped({"a.txt": "https://a.example/\nnonsense", "notes.txt": "Thanks for the fish"}))
-    assert [entry.reason.split(":")[0] for entry in entries if isinstance(entry, Skip)] == ["notes.txt", "a.txt"]
+    _, records = records_of(zipped({"a.txt": "https://a.example/\nnonsense", "notes.txt": "Thanks for the fish"}))
+    assert [record.reason.split(":")[0] for record in records if isinstance(record, Skip)] == ["notes.txt", "a.txt"]
 
 
 def test_untidy_opml():
-    _, entries = entries_of(
+    _, records = records_of(
         """<opml><body><!-- <outline xmlUrl="https://gone.example/"/> -->
         <outline text="Folder"><outline text="Inner">
           <outline text="The "best" of all" title="a > b" XMLURL='feed://a.example/rss'>
           <outline type="rss" text="No address"/>
           <outline xmlUrl="mailto:me@a.example"/>
           <outline xmlUrl="https://b.example/rss" text="never closed/>
+          <outline xmlUrl="https://hidden.example/rss"/>
           <outline xmlUrl=" https://c.example/?a=1&amp;b=2&c=3 "/>
         </body></opml>"""
     )
-    assert len(entries) == 5
-    assert [entry.row for entry in entries if isinstance(entry, Skip)][:2] == [2, 3]
-    assert (entries[0].url, entries[4].url) == ("http://a.example/rss", "https://c.example/?a=1&b=2&c=3")
+    assert [record.row for record in records if isinstance(record, Skip)] == [2, 3, 4]
+    assert "never closed" in records[3].reason
+    assert (records[0].url, records[4].url) == ("http://a.example/rss", "https://c.example/?a=1&b=2&c=3")
 
 
 def test_a_link_that_is_never_closed_does_not_swallow_the_next():
@@ -131,9 +132,9 @@ def test_a_link_that_is_never_closed_does_not_swallow_the_next():
 def test_faulty_json_lines_are_skipped_by_line_number():
     lines = [b"oops", b'{"url": "https://a.example/", "title": "\\ud800\\u0000x"}', b"", b"[1]", b'{"url": 5}']
     lines += [b'{"url": "https://b.example/"}', b'{"url": "https://c.example/", "text": "\xff"}', b"[" * 100_000]
-    format, entries = entries_of(b"\n".join(lines))
-    assert (format, entries[1].title) == ("jsonl", "? x")
-    assert [entry.row for entry in entries if isinstance(entry, Skip)] == [1, 4, 5, 7, 8]
+    format, records = records_of(b"\n".join(lines))
+    assert (format, records[1].title) == ("jsonl", "? x")
+    assert [record.row for record in records if isinstance(record, Skip)] == [1, 4, 5, 7, 8]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +151,7 @@ def test_faulty_json_lines_are_skipped_by_line_number():
 )
 def test_an_unknown_file_gets_the_cause_and_the_formats(data, cause):
     with pytest.raises(BadInput, match=f"{cause}.*Likelier reads .*Pocket"):
-        entries_of(data)
+        records_of(data)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +171,7 @@ def test_an_unknown_file_gets_the_cause_and_the_formats(data, cause):
 )
 def test_a_damaged_or_ambiguous_file_is_refused(data, cause):
     with pytest.raises(BadInput, match=cause):
-        entries_of(data)
+        records_of(data)
 
 
 @needs_shared
@@ -208,10 +209,10 @@ def test_a_score_of_another_kind_is_no_rating():
 
 def test_ratings_after_a_space_are_not_taken_for_titles():
     with pytest.raises(BadInput, match="url,rating"):
-        entries_of(f"{A} 1\n{B} 5\n".encode())
+        records_of(f"{A} 1\n{B} 5\n".encode())
 
 
 def test_a_json_line_with_a_rating_and_no_text_is_a_private_rating():
     lines = {"url": A, "rating": 1}, {"url": B, "rating": 1, "text": "A review"}
-    _, (link, page) = entries_of("\n".join(map(json.dumps, lines)).encode())
+    _, (link, page) = records_of("\n".join(map(json.dumps, lines)).encode())
     assert (link.vote.stars, link.private, page.vote, page.private) == (1, True, None, False)

@@ -75,7 +75,7 @@ def test_titles_of_dead_links_are_enough_for_a_list(library):
     add(library, "".join(f"https://dead.example/{n} {title}\n" for n, title in enumerate(titles)))
     result = library.profile().recommend(limit=5, variety=False)
     assert result.ready
-    assert {topic_of(item.page.url) for item in result.items} == {"baking"}
+    assert {topic_of(page.page.url) for page in result.items} == {"baking"}
 
 
 def test_saved_links_are_rated_in_the_order_of_saving(library):
@@ -163,13 +163,13 @@ def test_only_the_owner_imports_pages_and_sources(member, name):
 
 
 def test_a_page_crawled_during_the_import_is_kept(library, monkeypatch):
-    publish = commit.publish
+    real = commit.commit
 
     def crawl_before_publishing(*arguments):
         store_pages(library, [{"url": A, "title": "Crawled", "text": "Text"}])
-        return publish(*arguments)
+        return real(*arguments)
 
-    monkeypatch.setattr(commit, "publish", crawl_before_publishing)
+    monkeypatch.setattr(commit, "commit", crawl_before_publishing)
     add(library, STARRED)
     assert [(one.page.title, one.stars) for one in library.profile().ratings()] == [("Crawled", 5)]
 

@@ -6,7 +6,7 @@ import random
 import zipfile
 
 import pytest
-from import_samples import SAMPLES, entries_of, mutated, stream, zipped
+from import_samples import SAMPLES, mutated, records_of, stream, zipped
 
 from likelier.common.errors import BadInput, TooLarge
 from likelier.profile.formats import csv_files, detect, streams
@@ -49,26 +49,26 @@ def test_a_limit(library, monkeypatch, module, name, value, make):
 
 def test_gzip_may_be_large_but_not_swell(monkeypatch):
     monkeypatch.setattr(streams, "MAX_FILE_BYTES", 1000)
-    assert len(entries_of(gzip.compress((LINE * 100).encode()))[1]) == 100
+    assert len(records_of(gzip.compress((LINE * 100).encode()))[1]) == 100
     with pytest.raises(TooLarge, match="200 times"):
-        entries_of(gzip.compress((LINE + " " * 1_000_000).encode()))
+        records_of(gzip.compress((LINE + " " * 1_000_000).encode()))
 
 
 def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():
     data = zipped({"a.txt": links(1000)}).replace((23_000).to_bytes(4, "little"), (230).to_bytes(4, "little"))
     with pytest.raises(BadInput, match="damaged"):
-        entries_of(data)
+        records_of(data)
 
 
 def test_a_zip_whose_size_cannot_be_bounded_is_refused():
     with pytest.raises(BadInput, match="unusual method"):
-        entries_of(zipped({"a.txt": links(1)}, zipfile.ZIP_BZIP2))
+        records_of(zipped({"a.txt": links(1)}, zipfile.ZIP_BZIP2))
 
 
 def test_entities_are_not_expanded(tmp_path):
     (secret := tmp_path / "secret").write_text("private")
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
-    _, [source] = entries_of(
+    _, [source] = records_of(
         f"""<?xml version="1.0"?><!DOCTYPE opml [<!ENTITY e0 "ha">{entities}<!ENTITY file SYSTEM "{secret.as_uri()}">]>
         <opml><body><outline text="&e12; &file;" xmlUrl="https://a.example/"/></body></opml>"""
     )
@@ -79,12 +79,12 @@ def test_entities_are_not_expanded(tmp_path):
 def test_a_long_run_is_read_in_one_pass(filler):
     """Patterns that went back over such a run took minutes."""
     for start in ("https://a.example/\n[", '<DT><A HREF="https://a.example/">'):
-        assert entries_of(f"{start}{filler * 200_000} x")[1][0].url == "https://a.example/"
+        assert records_of(f"{start}{filler * 200_000} x")[1][0].url == "https://a.example/"
 
 
 def test_nesting_has_no_limit():
-    assert len(entries_of("<opml>" + '<outline text="x">' * 5000 + feeds(1))[1]) == 1
-    assert len(entries_of("<DL><DT><H3>x</H3>" * 5000 + '<DT><A HREF="https://a.example/">a' + "</DL>" * 5000)[1]) == 1
+    assert len(records_of("<opml>" + '<outline text="x">' * 5000 + feeds(1))[1]) == 1
+    assert len(records_of("<DL><DT><H3>x</H3>" * 5000 + '<DT><A HREF="https://a.example/">a' + "</DL>" * 5000)[1]) == 1
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -92,7 +92,7 @@ def test_a_mangled_file_is_read_or_refused_in_one_line(name):
     rng, outcomes = random.Random(name), set()
     for _ in range(60):
         try:
-            outcomes.add(entries_of(mutated(SAMPLES[name][0], rng))[0])
+            outcomes.add(records_of(mutated(SAMPLES[name][0], rng))[0])
         except BadInput as error:
             assert "\n" not in str(error)
     assert SAMPLES[name][1] in outcomes

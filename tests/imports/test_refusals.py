@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from import_samples import SAMPLES, entries_of, invoke, ratings_of, stream, zipped
+from import_samples import SAMPLES, invoke, ratings_of, records_of, stream, zipped
 from shared_data import SHARED, needs_shared
 
 from likelier.common.errors import BadInput
@@ -30,7 +30,7 @@ LOGINS = {
 def test_log_ins_are_never_read(library, name):
     for alone in (LOGINS[name], zipped({"export": LOGINS[name]})):
         with pytest.raises(BadInput, match=r"log-ins.*never read") as refusal:
-            entries_of(alone)
+            records_of(alone)
         assert refusal.value.code == "file_has_logins"
     report = library.imports.add(stream(zipped({"a.html": SAMPLES["netscape"][0], "b.csv": LOGINS[name]})))
     assert report.skipped[0].reason.startswith("b.csv: The file is a table of log-ins")
@@ -47,12 +47,12 @@ def test_log_ins_are_never_read(library, name):
     ],
 )
 def test_a_link_about_passwords_is_read(text):
-    assert entries_of(text)[1][0].url == "https://a.example/"
+    assert records_of(text)[1][0].url == "https://a.example/"
 
 
 def read_or_refused(data):
     try:
-        return len(entries_of(data)[1])
+        return len(records_of(data)[1])
     except BadInput:
         return None
 
@@ -67,7 +67,7 @@ def test_no_cut_loses_a_row_in_silence(name):
 def test_a_file_that_ends_inside_a_row_is_refused(name, end):
     text = SAMPLES[name][0]
     with pytest.raises(BadInput, match="cut short"):
-        entries_of(text[: text.index(end) + len(end)])
+        records_of(text[: text.index(end) + len(end)])
     assert read_or_refused(text.rstrip()) == 2
 
 

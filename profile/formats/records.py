@@ -1,4 +1,4 @@
-"""What the rows of a file mean, whatever its format. Each entry knows its `row`, for the report."""
+"""What the rows of a file mean, whatever its format. Each record knows its `row`, for the report."""
 
 import re
 from collections.abc import Iterable
@@ -36,8 +36,8 @@ _NO_ORIGIN = Origin()
 
 
 @dataclass(slots=True)
-class Item:
-    """A page. `html` stands in for missing text: it is a whole page when the item is public, else an excerpt."""
+class ImportedPage:
+    """A page. `html` stands in for missing text: it is a whole page when the page is public, else an excerpt."""
 
     row: int
     url: str
@@ -53,7 +53,7 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class SourceOptions:
     """What the owner chose when adding a source."""
 
     depth: int | None = None
@@ -65,17 +65,17 @@ class Options:
 
 
 @dataclass(slots=True)
-class Source:
+class ImportedSource:
     row: int
     url: str
     title: str | None
-    options: Options = field(default_factory=Options)
+    options: SourceOptions = field(default_factory=SourceOptions)
     paused: bool = False
     public: bool = False
 
 
 @dataclass(slots=True)
-class Choices:
+class ImportedProfile:
     """A profile: its settings, its mutes, and the keys of the pages that it was shown on each recent day."""
 
     row: int
@@ -87,7 +87,7 @@ class Choices:
 
 
 @dataclass(slots=True)
-class Rated:
+class ImportedRating:
     """A rating of the page with `key`. Without a `profile`, it is for the one that is being imported into."""
 
     row: int
@@ -97,7 +97,7 @@ class Rated:
 
 
 @dataclass(slots=True)
-class Marked:
+class ImportedMark:
     row: int
     profile: str
     key: str
@@ -111,12 +111,12 @@ class Skip(Shaped):
     reason: str
 
 
-Entry = Item | Source | Choices | Rated | Marked | Skip
+Record = ImportedPage | ImportedSource | ImportedProfile | ImportedRating | ImportedMark | Skip
 
 
-class Contents(NamedTuple):
+class ParsedFile(NamedTuple):
     format: str
-    entries: Iterable[Entry]
+    records: Iterable[Record]
 
 
 class Unrecognised(BadInput):
