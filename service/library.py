@@ -19,6 +19,7 @@ from .results import Result
 if TYPE_CHECKING:
     from .accounts import Accounts
     from .exports import Exports
+    from .images import Images
     from .imports import Imports
     from .kept_lists import KeptLists
     from .sources import Sources
@@ -80,6 +81,12 @@ class Library:
         from .exports import Exports
 
         return Exports(self._context)
+
+    @property
+    def images(self) -> Images:
+        from .images import Images
+
+        return Images(self._context)
 
     @property
     def accounts(self) -> Accounts:

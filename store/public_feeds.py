@@ -56,3 +56,7 @@ def public_sources(db: Database) -> list[int]:
 def public_source_of(db: Database, page: int) -> int | None:
     sql = "SELECT source_id FROM pages JOIN public_sources USING (source_id) WHERE id = ? AND holder = 0"
     return db.value(sql, [page])
+
+
+def signing_key(db: Database) -> bytes:
+    return db.value("SELECT key FROM signing_key")

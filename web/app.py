@@ -16,7 +16,7 @@ from werkzeug.routing import IntegerConverter
 from ..common.errors import BadInput, LikelierError
 from ..service import Library
 from ..service.imports import MAX_FILE_BYTES
-from . import api, errors, guards, pages, sessions
+from . import api, errors, guards, images, pages, sessions
 from .headers import SECURITY_HEADERS
 from .public import blueprint as public_routes
 from .route_flags import public, route_has_flag, takes_upload
@@ -64,7 +64,7 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
     app.register_error_handler(LikelierError, errors.answer_error)
     app.register_error_handler(HTTPException, errors.answer_http_error)
     public(app.view_functions["static"])
-    for blueprint in api.blueprint, pages.blueprint, public_routes:
+    for blueprint in api.blueprint, pages.blueprint, images.blueprint, public_routes:
         app.register_blueprint(blueprint)
     return app
 

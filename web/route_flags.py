@@ -14,6 +14,7 @@ class Pool(Enum):
 
     DEFAULT = auto()
     TRANSFERS = auto()
+    IMAGES = auto()
 
 
 def runs_in(pool: Pool) -> Callable[[View], View]:

@@ -19,7 +19,7 @@ from .guards import is_loopback
 from .route_flags import Pool
 from .waitress_patches import PooledDispatcher, channel_for
 
-THREADS = {Pool.DEFAULT: 4, Pool.TRANSFERS: 2}
+THREADS = {Pool.DEFAULT: 4, Pool.TRANSFERS: 2, Pool.IMAGES: 12}
 MAX_CONNECTIONS = 500
 IDLE_SECONDS = 120
 

@@ -5,29 +5,16 @@ import socket
 import tempfile
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
-from live_server import serving
+from live_server import request, serving, status
 
 from likelier.service.exports import Exports
 from likelier.web import server
 
 LARGE = 24 * 2**20
 CLIENTS = sum(server.THREADS.values()) + 1
-
-
-def request(port, path, times=1):
-    """A connection that has asked for a path, and reads nothing."""
-    connection = socket.create_connection(("127.0.0.1", port), timeout=30)
-    connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() * times)
-    return connection
-
-
-def status(port, path):
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-        connection.request("GET", path)
-        return connection.getresponse().status
 
 
 def wait_until(condition):

@@ -20,6 +20,7 @@ PUBLIC = {
     "api.docs",
     "api.docs_style",
     "api.openapi_document",
+    "images.image",
     "public.feed",
     "public.related",
     "pages.login",
