@@ -26,7 +26,7 @@ def order(file: BinaryIO, expression: str, limit: int | None, diagram: str | Non
     if diagram and as_json:
         raise click.UsageError("Give --diagram or --json, not both")
     ordered = OrderedFile(file, expression, limit)
-    if totals := ordered.catalogue.totals:
+    if totals := ordered.csv.totals:
         say(f"Left out the totals on line {totals.line}.", err=True)
     if as_json:
         say_json([{"layer": layer, "row": row} for layer, row in zip(ordered.layers, ordered.records(), strict=True)])
@@ -35,6 +35,6 @@ def order(file: BinaryIO, expression: str, limit: int | None, diagram: str | Non
         say(*(drawing.graphviz() if diagram == "graphviz" else drawing.mermaid()).split("\n"))
     else:
         misses = list(map("; ".join, ordered.misses()))
-        header = ["layer", *map(plain, ordered.catalogue.columns), "misses" if any(misses) else ""]
+        header = ["layer", *map(plain, ordered.csv.columns), "misses" if any(misses) else ""]
         lines = zip(ordered.layers, ordered.cells(), misses, strict=True)
         say_table(header, ([layer, *cells, missed] for layer, cells, missed in lines))

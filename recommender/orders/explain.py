@@ -35,7 +35,7 @@ from .syntax.tree import (
 from .tables.columns import Mask, RowIndices, label
 from .tables.table import SCORE, Table
 
-Wording = Callable[[Node], str | None]
+Describer = Callable[[Node], str | None]
 
 _COMPARISONS = {"==": "is", "!=": "is not", "<": "below", "<=": "at most", ">": "above", ">=": "at least"}
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -49,7 +49,7 @@ def unmet(order: Order, table: Table, rows: RowIndices | Sequence[int]) -> list[
         if isinstance(wish, FO):
             misses = ~where(wish.predicate, table)[rows]
         else:
-            worse = table.find(wish.worse, wish.place)
+            worse = table.find(wish.worse, wish.position)
             misses = rows == (-1 if worse is None else worse)
         for position in np.flatnonzero(misses).tolist():
             missed[position].append(wish)
@@ -101,7 +101,7 @@ def score_peers(order: Order, table: Table) -> Callable[[int], Mask] | None:
     return peers
 
 
-def describe(node: Node, wording: Wording = lambda node: None) -> str:
+def describe(node: Node, wording: Describer = lambda node: None) -> str:
     """Plain words, such as "minutes at most 10". `wording` is asked first about every node, and may pass with None."""
 
     def words(part: Node) -> str:

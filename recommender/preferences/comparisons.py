@@ -11,41 +11,40 @@ from itertools import chain
 import numpy as np
 
 from ..orders import CLOSER, FO, LIKE, LSPO, PREFER, Order, Table, maxima
+from ..rerank.diversity import RankedRow
 from .tweaks import joined, parts_of
 
-Place = tuple[int, int]
-"""A row and its layer. The layers given back only tell neighbours apart, and must be renumbered."""
-
-PlacesOf = Callable[[Order | None], Iterator[Place]]
+Ranker = Callable[[Order | None], Iterator[RankedRow]]
 
 
-def with_comparisons(order: Order | None, table: Table, candidates: np.ndarray, places_of: PlacesOf) -> Iterator[Place]:
+def with_comparisons(order: Order | None, table: Table, candidates: np.ndarray, ranker: Ranker) -> Iterator[RankedRow]:
     """The list for an order. A comparison at its head never lowers the page that it prefers.
 
-    `places_of` makes a fresh list of the candidates for any order.
+    `ranker` makes a fresh list of the candidates for any order. The layers given back only tell neighbours
+    apart, and must be renumbered.
     """
-    return _Comparisons(table, candidates, places_of).places(parts_of(order))
+    return _Comparisons(table, candidates, ranker).ranked(parts_of(order))
 
 
 @dataclass(frozen=True)
 class _Comparisons:
     table: Table
     candidates: np.ndarray
-    places_of: PlacesOf
+    ranker: Ranker
 
-    def places(self, steps: list[Order]) -> Iterator[Place]:
+    def ranked(self, steps: list[Order]) -> Iterator[RankedRow]:
         pairs = self._pairs(steps)
         if steps and isinstance(steps[0], PREFER):
-            earlier = self.places(steps[1:])
+            earlier = self.ranked(steps[1:])
             return _moved_below(earlier, list(pairs.values())) if 0 in pairs else earlier
-        places = self.places_of(joined([step for step in steps if not isinstance(step, PREFER)]))
+        ranked = self.ranker(joined([step for step in steps if not isinstance(step, PREFER)]))
         for count in range(1, len(pairs) + 1):
-            places = _moved_below(places, list(pairs.values())[-count:])
+            ranked = _moved_below(ranked, list(pairs.values())[-count:])
         match steps:
             case [FO(CLOSER(LIKE(better), LIKE())), *rest] if (row := self._row(better)) is not None:
-                return _no_lower(row, places, self.places(rest))
+                return _no_lower(row, ranked, self.ranked(rest))
             case _:
-                return places
+                return ranked
 
     def _row(self, url: object) -> int | None:
         row = self.table.find(str(url))
@@ -71,14 +70,14 @@ class _Comparisons:
         return better not in maxima(LSPO(*ahead), self.table, both)
 
 
-def _moved_below(places: Iterator[Place], pairs: list[tuple[int, int]]) -> Iterator[Place]:
+def _moved_below(ranked: Iterator[RankedRow], pairs: list[tuple[int, int]]) -> Iterator[RankedRow]:
     """Holds back the first pair's worse row until its better one has come, with any that other pairs put below it."""
     better, worse = pairs[0]
     below = {worse}
     for _ in pairs:
         below |= {low for high, low in pairs if high in below}
     held: list[int] = []
-    for row, layer in places:
+    for row, layer in ranked:
         if row in below and row != better:
             held.append(row)
             continue
@@ -86,14 +85,14 @@ def _moved_below(places: Iterator[Place], pairs: list[tuple[int, int]]) -> Itera
         if row == better:
             break
     yield from ((row, -1 - row) for row in held)
-    yield from places
+    yield from ranked
 
 
-def _no_lower(kept: int, places: Iterator[Place], before: Iterator[Place]) -> Iterator[Place]:
-    """`places`, with one row brought up to its position in `before` if it would come later."""
-    for row, layer in places:
+def _no_lower(kept: int, ranked: Iterator[RankedRow], before: Iterator[RankedRow]) -> Iterator[RankedRow]:
+    """`ranked`, with one row brought up to its position in `before` if it would come later."""
+    for row, layer in ranked:
         if row == kept or next(before, (None, 0))[0] == kept:
             yield kept, layer
-            yield from (place for place in chain([(row, layer)], places) if place[0] != kept)
+            yield from (place for place in chain([(row, layer)], ranked) if place[0] != kept)
             return
         yield row, layer

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from ...common.addresses import site_named
+from ...common.dates import DAY
 from ...common.errors import BadInput
 from ...store import interning, vectors
 from ...store.database import Database
@@ -19,8 +20,6 @@ from ..orders.tables.columns import label
 from ..scoring.scorers import Scoring, likeness
 from .matching import pages_matching
 from .wording import LANGUAGES
-
-DAY = 86_400
 
 Holding = Callable[[str], np.ndarray]
 """Gives a mask of the pages for which `"member" in attribute` holds."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from ...common.dates import DAY
 from ...common.errors import BadInput
 from ...common.records import Page
 from ...common.words import split_typed
 from ..orders import ANY, CLOSER, FO, LIKE, LSPO, PREFER, SO, Order, attr
-from .page_table import DAY
 from .wishes import having, lacking
 
 _PLAIN: dict[str, Callable[[Page, float], Order]] = {

@@ -16,7 +16,7 @@ _HOLDING = {
     "site": ("from", "not from", "{}"),
     "authors": ("by", "not by", "{}"),
 }
-_PLACES = {"site": "from {}", "source": "from {}", "language": "in {}"}
+_ORIGINS = {"site": "from {}", "source": "from {}", "language": "in {}"}
 _MORE = {"minutes": ("longer", "shorter"), "age": ("older", "newer"), "score": ("best match", "worst match")}
 LANGUAGES = {
     "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
@@ -38,11 +38,11 @@ def in_words(node: Node, title_of: Callable[[str], str]) -> str:
                 return next(f"from the past {span}" for span in PAST if PAST[span] == days)
             case Compare("age", op, int(days) | float(days)) if op in _AGES:
                 return _AGES[op].format(_span(days))
-            case Compare(name, "==" | "in" | "!=" as op, values) if name in _PLACES:
+            case Compare(name, "==" | "in" | "!=" as op, values) if name in _ORIGINS:
                 listed = map(str, values if isinstance(values, tuple) else [values])
                 named = " or ".join(LANGUAGES.get(one, one) if name == "language" else one for one in listed)
-                return "not " * (op == "!=") + _PLACES[name].format(named)
-            case Not(Compare(name, "in") as choice) if name in _PLACES:
+                return ("not " if op == "!=" else "") + _ORIGINS[name].format(named)
+            case Not(Compare(name, "in") as choice) if name in _ORIGINS:
                 return f"not {wording(choice)}"
             case Has() | Or():
                 return _holding(node.parts if isinstance(node, Or) else [node], wanted=True)
@@ -85,4 +85,4 @@ def _span(days: float) -> str:
 
 
 def _count(number: float, unit: str) -> str:
-    return f"{number:,g} {unit}{'s' * (number != 1)}"
+    return f"{number:,g} {unit}{'' if number == 1 else 's'}"

@@ -12,20 +12,20 @@ class OrderedFile:
 
     def __init__(self, file: BinaryIO, expression: str, limit: int | None = None) -> None:
         self._order = parse(expression)
-        self.catalogue = TypedCsv.read(file)
-        self._ranking = rank(self._order, self.catalogue.table, limit)
+        self.csv = TypedCsv.read(file)
+        self._ranking = rank(self._order, self.csv.table, limit)
         self._rows: list[int] = self._ranking.rows.tolist()
         self.layers: list[int] = self._ranking.layers.tolist()
 
     def cells(self) -> list[list[str]]:
-        return [self.catalogue.rows[row].cells for row in self._rows]
+        return [self.csv.rows[row].cells for row in self._rows]
 
     def records(self) -> list[dict[str, object]]:
-        return self.catalogue.records(self._rows)
+        return self.csv.records(self._rows)
 
     def misses(self) -> list[list[str]]:
-        return [list(map(describe, wishes)) for wishes in unmet(self._order, self.catalogue.table, self._rows)]
+        return [list(map(describe, wishes)) for wishes in unmet(self._order, self.csv.table, self._rows)]
 
     def diagram(self) -> Diagram:
-        names = [" ".join(cells[self.catalogue.id].split()) for cells in self.cells()]
-        return hasse(self._order, self.catalogue.table, self._ranking, names)
+        names = [" ".join(cells[self.csv.id].split()) for cells in self.cells()]
+        return hasse(self._order, self.csv.table, self._ranking, names)

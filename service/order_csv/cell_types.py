@@ -64,7 +64,7 @@ def number(cell: str, point: str) -> float | None:
         return _WORDS.get(cell.lower())
     digits = re.sub(f"[^0-9{point}]", "", amount["digits"]).replace(point, ".")
     negative = amount["open"] or "-" in amount["sign"] + amount["late_sign"] + amount["last_sign"]
-    return float("-" * bool(negative) + digits + (amount["power"] or ""))
+    return float(("-" if negative else "") + digits + (amount["power"] or ""))
 
 
 def plain_kind(cells: list[str]) -> type[int] | type[float] | None:

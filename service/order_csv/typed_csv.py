@@ -94,20 +94,20 @@ class TypedCsv:
         for dates, ways in ((False, _NUMBER_WAYS), (True, _DATE_WAYS)):
             if not _mostly(ways, distinct):
                 continue
-            reading = self._reading(at, ways, distinct, dates)
-            if reading.stuck is not None:
-                flaw = f"{self._cite(at, reading.stuck)}, which is not a {'date' if dates else 'number'} like the rest"
-            elif dates or not (flaw := self._mixed_units(at, reading)):
-                values = np.array([reading.values.get(text, math.nan) for text in texts])
-                return Numbers(values, dates) if dates else Numbers(values, read=reading.read)
+            parsed = self._parse(at, ways, distinct, dates)
+            if parsed.stuck is not None:
+                flaw = f"{self._cite(at, parsed.stuck)}, which is not a {'date' if dates else 'number'} like the rest"
+            elif dates or not (flaw := self._mixed_units(at, parsed)):
+                values = np.array([parsed.values.get(text, math.nan) for text in texts])
+                return Numbers(values, dates) if dates else Numbers(values, read=parsed.read)
         return flaw
 
-    def _reading(
+    def _parse(
         self, at: int, ways: list[cell_types.Reader], distinct: dict[str, None], dates: bool
     ) -> cell_types.ColumnParse:
         usual, other = (cell_types.attempt(way, distinct) for way in ways)
         if usual.stuck is not None or other.stuck is not None:
-            return max(usual, other, key=lambda reading: (reading.stuck is None, len(reading.values)))
+            return max(usual, other, key=lambda parsed: (parsed.stuck is None, len(parsed.values)))
         doubtful = next((text for text, value in usual.values.items() if value != other.values[text]), None)
         if doubtful is None:
             return usual
@@ -127,8 +127,8 @@ class TypedCsv:
         marks = cell_types.decimal_marks({text for row in self.rows[:_SAMPLE] for text in row.cells})
         return marks.pop() if len(marks) == 1 else "." if self._separator == "," else None
 
-    def _mixed_units(self, at: int, reading: cell_types.ColumnParse) -> str:
-        examples = {cell_types.unit(text): text for text in reversed(reading.values)}
+    def _mixed_units(self, at: int, parsed: cell_types.ColumnParse) -> str:
+        examples = {cell_types.unit(text): text for text in reversed(parsed.values)}
         if _SCALES.isdisjoint(examples):
             examples.pop("", None)
         if len(examples) < 2:

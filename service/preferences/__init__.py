@@ -9,8 +9,9 @@ from ...common.records import Page
 from ...recommender.index.snapshot import Snapshot
 from ...recommender.orders import ANY, Order, parse, rank
 from ...recommender.preferences import tweaks, wording
-from ...recommender.preferences.comparisons import Place, with_comparisons
+from ...recommender.preferences.comparisons import with_comparisons
 from ...recommender.preferences.page_table import PageTables
+from ...recommender.rerank.diversity import RankedRow
 from ...store import page_queries
 from ...store.page_filter import visible_to
 from ..context import Context, PageRef
@@ -73,12 +74,12 @@ def reordered(context: Context, page_ids: Sequence[int], expression: str) -> lis
     table, candidates = tables(context, snapshot, context.now()).table(None), snapshot.mask_of(ids)
     given = [row for row in snapshot.rows_of(ids).tolist() if row >= 0]
 
-    def places_of(order: Order | None) -> Iterator[Place]:
+    def ranker(order: Order | None) -> Iterator[RankedRow]:
         ranking = rank(order or ANY(), table, among=candidates)
         layers = dict(zip(ranking.rows.tolist(), ranking.layers.tolist(), strict=True))
         return ((row, layers[row]) for row in sorted(given, key=layers.__getitem__))
 
-    rows = [row for row, _ in with_comparisons(read(expression), table, candidates, places_of)]
+    rows = [row for row, _ in with_comparisons(read(expression), table, candidates, ranker)]
     return list(page_queries.by_id(context.db, snapshot.ids[rows].tolist()).values())
 
 

@@ -162,7 +162,7 @@ def test_a_query_past_the_work_limit_is_refused(monkeypatch):
 
 
 def test_the_work_limit_is_exact():
-    allowance = budget.Work(3)
+    allowance = budget.Budget(3)
     allowance.spend(budget.MAX_STEPS + 3 * budget.MAX_STEPS_PER_ROW)
     with pytest.raises(TooLarge):
         allowance.spend(1)

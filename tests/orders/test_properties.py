@@ -6,10 +6,8 @@ import numpy as np
 import orders_oracle as oracle
 import pytest
 
-from likelier.recommender.orders import Numbers, Table, from_records, maxima, pairs, parse, rank
+from likelier.recommender.orders import Numbers, Table, engine, from_records, maxima, pairs, parse, rank
 from likelier.recommender.orders.engine import best_rows, compiler, domination_count, grid_prune, ranking
-from likelier.recommender.orders.engine import layers as peeling
-from likelier.recommender.orders.engine import maxima as witnesses
 
 STARS = ["one", "two", "three", "four"]
 NUMBERS = ["a", "b", "c", "score"]
@@ -79,16 +77,15 @@ def thresholds(request, monkeypatch):
     if request.param == "every fast path":
         for module, name, value in [
             (grid_prune, "_ENOUGH", 2),
-            (grid_prune, "_MANY", 8),
             (grid_prune, "_QUANTILE_SAMPLE", 6),
-            (peeling, "_FEW_ROWS", 1),
-            (peeling, "_FEW_WANTED", 3),
+            (engine.layers, "_FEW_ROWS", 1),
+            (engine.layers, "_FEW_WANTED", 3),
             (domination_count, "MATRIX_ROWS", 6),
             (domination_count, "_LAYER", 0),
             (ranking, "_SMALL_GROUP", 3),
             (best_rows, "_FEW", 2),
-            (witnesses, "TILE", 4),
-            (witnesses, "_FEW_CANDIDATES", 2),
+            (engine.maxima, "TILE", 4),
+            (engine.maxima, "_FEW_CANDIDATES", 2),
             (compiler, "_MEMBERS_AS_KEYS", 0),
         ]:
             monkeypatch.setattr(module, name, value)

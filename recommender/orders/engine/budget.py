@@ -6,7 +6,7 @@ MAX_STEPS = 10_000_000_000
 MAX_STEPS_PER_ROW = 1_000_000
 
 
-class Work:
+class Budget:
     """A step is one comparison of two numbers. Each row asked for adds to the allowance."""
 
     def __init__(self, rows_wanted: int) -> None:

@@ -70,7 +70,7 @@ def _agreement(parts: list[Relation]) -> Relation:
 
 
 def _attribute(base: BASE, ideal: Value | None, table: Table, inverted: bool) -> Relation:
-    with table.reading(base.name, base.place) as column:
+    with table.using(base.name, base.position) as column:
         if base.chain:
             return _stated(column, base.chain, ideal, inverted)
         if isinstance(column, Sets):
@@ -112,7 +112,7 @@ def _apart(first: Key, second: Key, rows: Mask) -> Agreement:
 
 
 def _pair(order: PREFER, table: Table, inverted: bool) -> Relation:
-    rows = table.find(order.better, order.place), table.find(order.worse, order.place)
+    rows = table.find(order.better, order.position), table.find(order.worse, order.position)
     if None in rows or rows[0] == rows[1]:
         return Key(np.zeros(table.size, bool))
     steps = np.full(table.size, np.nan, np.float32)

@@ -1,4 +1,4 @@
-"""Peels by counting, for every row, the rows above it. It works for any relation, at a cost known beforehand."""
+"""Non-dominated sorting by counting each row's dominators. It suits any relation, at a cost known beforehand."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ..tables.columns import Array, RowIndices
-from .budget import Work
+from .budget import Budget
 from .maxima import maxima_among, narrowed
 from .relations import Inclusion, Key, Relation
 
@@ -50,12 +50,12 @@ def _packed(leaf: Key | Inclusion, rows: RowIndices) -> Relation:
     return _PackedInclusion(leaf.codes[rows], leaf.sizes[rows], leaf.grows[rows], leaf.shrinks[rows], leaf.inverted)
 
 
-class _Tally:
+class _DominationCounts:
     """For each remaining row, how many remaining rows are above it."""
 
-    def __init__(self, relation: Relation, work: Work) -> None:
-        self.relation, self.size, self.work = relation, len(relation), work
-        work.spend(_steps_to_count(relation))
+    def __init__(self, relation: Relation, budget: Budget) -> None:
+        self.relation, self.size, self.budget = relation, len(relation), budget
+        budget.spend(_steps_to_count(relation))
         small = self.size <= MATRIX_ROWS
         self.counts = np.zeros(self.size, np.uint16 if small else np.int32)
         self.beats = np.empty((self.size, -(-self.size // _BLOCK), _BLOCK // 8), np.uint8) if small else None
@@ -74,7 +74,7 @@ class _Tally:
                 yield block, part, np.einsum("ij->i", np.bitwise_count(higher), dtype=np.uint16), lower
 
     def remove(self, rows: RowIndices) -> None:
-        self.work.spend(_steps_to_remove(self.relation, len(rows)))
+        self.budget.spend(_steps_to_remove(self.relation, len(rows)))
         if self.beats is not None:
             for row in rows.tolist():
                 self.counts -= np.unpackbits(self.beats[row], count=self.size)
@@ -91,7 +91,7 @@ class _Tally:
         if rows is None:
             return (self.counts == 0).nonzero()[0]
         assert self.beats is not None
-        self.work.spend(len(rows) * self.size // 8 + _LAYER)
+        self.budget.spend(len(rows) * self.size // 8 + _LAYER)
         return rows[np.unpackbits(np.bitwise_or.reduce(self.beats[rows]))[rows] == 0]
 
 
@@ -106,31 +106,31 @@ def _steps_to_remove(relation: Relation, rows: int) -> int:
     return _LAYER + min(rows, _BLOCK // 16 + rows // 16) * (size + _LAYER) * relation.cost()
 
 
-def steps_to_peel(relation: Relation, wanted: int) -> int:
-    """What `peel_by_tally` costs if every layer is one row."""
+def steps_to_sort(relation: Relation, wanted: int) -> int:
+    """What `sort_by_counting` costs if every layer is one row."""
     return _steps_to_count(relation) + wanted * _steps_to_remove(relation, 1)
 
 
-def peel_by_tally(relation: Relation, wanted: int, work: Work) -> Array:
+def sort_by_counting(relation: Relation, wanted: int, budget: Budget) -> Array:
     """Each row's layer, or 0 for those after the layer that brings the count to `wanted`. Keys are ranks."""
     layers = np.zeros(len(relation), np.int32)
-    tallies = {relation: _Tally(relation, work)}
+    counts = {relation: _DominationCounts(relation, budget)}
 
     def maxima_of(part: Relation, rows: RowIndices) -> RowIndices:
         if isinstance(part, Key) or (len(rows) < left and len(layers) > MATRIX_ROWS):
-            return maxima_among(part, rows, work)
-        if part not in tallies:
-            tallies[part] = _Tally(part, work)
-            tallies[part].remove(layers.nonzero()[0])
-        return tallies[part].maxima(None if len(rows) == left else rows)
+            return maxima_among(part, rows, budget)
+        if part not in counts:
+            counts[part] = _DominationCounts(part, budget)
+            counts[part].remove(layers.nonzero()[0])
+        return counts[part].maxima(None if len(rows) == left else rows)
 
     number, left = 0, len(layers)
     while left > max(len(layers) - wanted, 0):
-        layer = tallies[relation].maxima()
+        layer = counts[relation].maxima()
         if not len(layer):
             layer = narrowed(relation, (layers == 0).nonzero()[0], maxima_of)
         number, left = number + 1, left - len(layer)
         layers[layer] = number
-        for tally in tallies.values():
-            tally.remove(layer)
+        for one in counts.values():
+            one.remove(layer)
     return layers

@@ -1,7 +1,7 @@
 """Drops rows that cannot matter to the first k.
 
 A row that k others dominate (none of their keys is lower, and one is higher) comes after all k, and beats nothing
-that they do not beat. So it is neither an answer nor a needed witness, even where the relation cycles.
+that they do not beat. So it is neither an answer nor needed as a dominator, even where the relation cycles.
 
 Dominators are counted on a grid whose lines are quantiles of each key. A row is rounded down to a corner when it
 counts as a dominator and up when it is judged, so no count is too high.
@@ -13,11 +13,9 @@ import numpy as np
 
 from ..tables.columns import Array, Mask, RowIndices
 from .best_rows import sample
-from .budget import Work
-from .staircase import undominated
+from .budget import Budget
 
 _ENOUGH = 256
-_MANY = 4096
 _MAX_CELLS = 1 << 18
 _QUANTILE_SAMPLE = 1024
 _DOMINATORS = 1 << 15
@@ -25,12 +23,12 @@ _CHUNK = 1 << 14
 _STEPS_PER_VALUE = 40
 
 
-def contenders(keys: list[Array], k: int, work: Work) -> RowIndices:
+def contenders(keys: list[Array], k: int, budget: Budget) -> RowIndices:
     """In row order, every row that fewer than k rows dominate, and some others."""
     rows = None
     while (size := len(keys[0])) > max(k, _ENOUGH):
-        work.spend((size + _CHUNK) * len(keys) * _STEPS_PER_VALUE)
-        kept = np.flatnonzero(undominated(keys) if k == 1 and size > _MANY else _may_matter(keys, k))
+        budget.spend((size + _CHUNK) * len(keys) * _STEPS_PER_VALUE)
+        kept = np.flatnonzero(_may_matter(keys, k))
         rows = kept if rows is None else rows[kept]
         if len(kept) > 0.7 * size:
             break
@@ -49,8 +47,8 @@ def _may_matter(keys: list[Array], k: int) -> Mask:
     at_least = counts[::-1].reshape(shape).astype(np.int32)
     for axis in range(len(shape)):
         np.cumsum(at_least, axis=axis, out=at_least)
-    dominators = at_least.ravel()[::-1] - counts  # Rows in a corner's own cell may only equal it.
-    return (dominators < k).take(_cells(axes, up=True))
+    dominator_counts = at_least.ravel()[::-1] - counts  # Rows in a corner's own cell may only equal it.
+    return (dominator_counts < k).take(_cells(axes, up=True))
 
 
 def _axes(keys: list[Array]) -> list[tuple[Array, Array]]:

@@ -27,7 +27,7 @@ def where(predicate: Predicate, table: Table, truth: bool = True) -> Mask:
             to, than = degrees(predicate.to, table), degrees(predicate.than, table)
             return to > than if truth else to <= than
     assert isinstance(predicate, Compare | Has)
-    with table.reading(predicate.name, predicate.place) as column:
+    with table.using(predicate.name, predicate.position) as column:
         met = _compared(predicate, column) if isinstance(predicate, Compare) else _having(predicate, column)
         return met if truth else column.known & ~met
 

@@ -10,9 +10,9 @@ from ..syntax.tree import Order
 from ..tables.columns import Array, Mask, RowIndices
 from ..tables.table import Table
 from .best_rows import changes, cut, descending, first, stride
-from .budget import Work
+from .budget import Budget
 from .compiler import compile_order, key
-from .layers import peel
+from .layers import non_dominated_sort
 from .maxima import maxima_among, narrowed
 from .relations import Priority, Relation, in_priority, leading_keys
 
@@ -37,12 +37,12 @@ def rank(order: Order, table: Table, k: int | None = None, among: Mask | None = 
     k = len(relation) if k is None else min(k, len(relation))
     if k == 0:
         return Ranking(np.empty(0, np.intp), np.empty(0, np.int64))
-    rows, numbers = _top(relation, [] if scores is None else [key(scores).values], k, Work(k))
+    rows, numbers = _top(relation, [] if scores is None else [key(scores).values], k, Budget(k))
     return Ranking(rows if candidates is None else candidates[rows], numbers)
 
 
 def _contenders(relation: Relation, among: Mask, k: int | None) -> Mask:
-    """Without the candidates that a sample shows to be below k others on the first key, which spares copying them."""
+    """The candidates, less those that a sample shows to be below k others on the first key."""
     lead, _ = leading_keys(relation)
     if not lead or not k:
         return among
@@ -63,27 +63,27 @@ def maxima(order: Order, table: Table, among: Mask | None = None) -> RowIndices:
     rows = np.arange(table.size) if among is None else np.flatnonzero(among)
     if not len(rows):
         return rows
-    work = Work(len(rows))
-    best = maxima_among(relation, rows, work)
+    budget = Budget(len(rows))
+    best = maxima_among(relation, rows, budget)
     if not len(best):
-        best = narrowed(relation, rows, lambda part, left: maxima_among(part, left, work))
+        best = narrowed(relation, rows, lambda part, left: maxima_among(part, left, budget))
     return best if scores is None else best[descending([key(scores[best]).values])]
 
 
-def _top(relation: Relation, ties: list[Array], k: int, work: Work) -> Ranking:
+def _top(relation: Relation, ties: list[Array], k: int, budget: Budget) -> Ranking:
     lead, rest = leading_keys(relation)
     if rest is None:
         rows = first(lead + ties, len(relation), k)
         return Ranking(rows, np.cumsum(changes(lead, rows)))
     if lead:
-        return _in_turn(_groups(relation, lead, rest, k), ties, k, work)
-    if isinstance(relation, Priority) and (summit := _summit(relation.parts[0])) is not None:
-        return _in_turn(_summit_first(relation, summit), ties, k, work)
-    return _peeled(relation, ties, k, work)
+        return _in_turn(_groups(relation, lead, rest, k), ties, k, budget)
+    if isinstance(relation, Priority) and (ideal := _at_ideal_point(relation.parts[0])) is not None:
+        return _in_turn(_ideal_point_first(relation, ideal), ties, k, budget)
+    return _non_dominated(relation, ties, k, budget)
 
 
-def _peeled(relation: Relation, ties: list[Array], k: int, work: Work) -> Ranking:
-    rows, numbers = peel(relation, ties, k, work)
+def _non_dominated(relation: Relation, ties: list[Array], k: int, budget: Budget) -> Ranking:
+    rows, numbers = non_dominated_sort(relation, ties, k, budget)
     order = np.argsort(rows, kind="stable")
     rows, numbers = rows[order], numbers[order]
     chosen = first([-numbers, *(tie[rows] for tie in ties)], len(rows), k)
@@ -91,18 +91,18 @@ def _peeled(relation: Relation, ties: list[Array], k: int, work: Work) -> Rankin
 
 
 class _Stage(NamedTuple):
-    """Ascending rows that are all above those of later stages, and what orders them."""
+    """Some rows, in row order, that are above all rows of later stages; and the relation that orders them."""
 
     rows: RowIndices
     relation: Relation
     splits: bool  # Whether a sort may settle more of it.
 
 
-def _in_turn(stages: Iterator[_Stage], ties: list[Array], k: int, work: Work) -> Ranking:
+def _in_turn(stages: Iterator[_Stage], ties: list[Array], k: int, budget: Budget) -> Ranking:
     found: list[Ranking] = []
     for rows, relation, splits in stages:
-        solve = _top if splits else _peeled
-        part = solve(relation.take(rows), [tie[rows] for tie in ties], min(k, len(rows)), work)
+        solve = _top if splits else _non_dominated
+        part = solve(relation.take(rows), [tie[rows] for tie in ties], min(k, len(rows)), budget)
         found.append(Ranking(rows[part.rows], part.layers + (found[-1].layers[-1] if found else 0)))
         k -= len(part.rows)
         if k == 0:
@@ -127,13 +127,13 @@ def _groups(relation: Relation, lead: list[Array], rest: Relation, k: int) -> It
     yield _Stage(level, rest, True)
 
 
-def _summit(relation: Relation) -> Mask | None:
+def _at_ideal_point(relation: Relation) -> Mask | None:
     """The rows that are highest on every key at once, if any: those that meet all filters, or sit at the ideal."""
     keys = relation.keys()
-    summit = np.logical_and.reduce([values == values.max() for values in keys]) if keys else None
-    return summit if summit is not None and summit.any() else None
+    ideal = np.logical_and.reduce([values == values.max() for values in keys]) if keys else None
+    return ideal if ideal is not None and ideal.any() else None
 
 
-def _summit_first(relation: Priority, summit: Mask) -> Iterator[_Stage]:
-    yield _Stage(np.flatnonzero(summit), in_priority(relation.parts[1:]), True)
-    yield _Stage(np.flatnonzero(~summit), relation, False)
+def _ideal_point_first(relation: Priority, ideal: Mask) -> Iterator[_Stage]:
+    yield _Stage(np.flatnonzero(ideal), in_priority(relation.parts[1:]), True)
+    yield _Stage(np.flatnonzero(~ideal), relation, False)

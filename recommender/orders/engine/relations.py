@@ -151,7 +151,7 @@ class Priority(Compound):
 
 
 def _unless(these: Array, those: Array) -> Array:
-    """For matrices of booleans, and for the packed bits that `tally` compares with."""
+    """For matrices of booleans, and for the packed bits that `domination_count` uses."""
     return these > those if these.dtype == bool else these & ~those
 
 

@@ -16,11 +16,11 @@ from ..tables.table import Table
 def degrees(similarity: Similarity, table: Table) -> Array:
     match similarity:
         case LIKE():
-            return table.like(similarity.id, similarity.place)
+            return table.like(similarity.id, similarity.position)
         case WEIGHTED():
             return mean([degrees(part, table) for part in similarity.parts], similarity.weights)
     assert isinstance(similarity, SIM)
-    with table.reading(similarity.name, similarity.place) as column:
+    with table.using(similarity.name, similarity.position) as column:
         if similarity.table is not None:
             found = np.zeros(table.size)
             for literal, degree in similarity.table:

@@ -23,7 +23,7 @@ _CONTEXT = 24
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     """A position in the text of an expression."""
 
     text: str
@@ -31,14 +31,14 @@ class Place:
 
     def __str__(self) -> str:
         start, end = max(self.offset - _CONTEXT, 0), self.offset + _CONTEXT
-        before = "..." * (start > 0) + self.text[start : self.offset]
-        after = self.text[self.offset : end] + "..." * (end < len(self.text))
+        before = ("..." if start else "") + self.text[start : self.offset]
+        after = self.text[self.offset : end] + ("..." if end < len(self.text) else "")
         return f"at character {self.offset + 1}: {before}>>>{after}"
 
 
-def mistake(cause: str, place: Place | None, kind: type[BadInput] = BadInput) -> BadInput:
-    """An error of one printable line, which ends with the place if the tree came from text."""
-    message = f"{cause} ({place})" if place else cause
+def mistake(cause: str, position: Position | None, kind: type[BadInput] = BadInput) -> BadInput:
+    """An error of one printable line, which ends with the position if the tree came from text."""
+    message = f"{cause} ({position})" if position else cause
     return kind("".join(character if character.isprintable() else " " for character in message))
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from ....common.errors import BadInput, TooLarge
 from . import tree
 from .literals import Scalar, Value, mistake, nearest
-from .tokens import Token, tokens
+from .tokens import Lexeme, tokens
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 32
@@ -37,22 +37,22 @@ class _Parser:
         self.depth = 0
 
     @property
-    def next(self) -> Token:
+    def next(self) -> Lexeme:
         return self.ahead[-1]
 
-    def accept(self, kind: str) -> Token | None:
+    def accept(self, kind: str) -> Lexeme | None:
         return self.ahead.pop() if self.next.kind == kind else None
 
-    def expect(self, kind: str, wanted: str = "") -> Token:
-        if token := self.accept(kind):
-            return token
-        raise mistake(f"expected {wanted or repr(kind)}", self.next.place)
+    def expect(self, kind: str, wanted: str = "") -> Lexeme:
+        if lexeme := self.accept(kind):
+            return lexeme
+        raise mistake(f"expected {wanted or repr(kind)}", self.next.position)
 
     @contextmanager
     def nested(self) -> Iterator[None]:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise mistake(f"the expression is nested more than {MAX_DEPTH} deep", self.next.place, TooLarge)
+            raise mistake(f"the expression is nested more than {MAX_DEPTH} deep", self.next.position, TooLarge)
         yield
         self.depth -= 1
 
@@ -67,10 +67,10 @@ class _Parser:
         return item()
 
     def call(self, allowed: tuple[str, ...], kind: type[N]) -> N:
-        token = self.expect("call", f"one of {', '.join(allowed)}")
-        name = str(token.value).upper()
+        lexeme = self.expect("call", f"one of {', '.join(allowed)}")
+        name = str(lexeme.value).upper()
         if name not in allowed:
-            raise mistake(_misplaced(name, allowed), token.place)
+            raise mistake(_misplaced(name, allowed), lexeme.position)
         with self.nested():
             self.expect("(")
             arguments = self.arguments(name)
@@ -78,9 +78,9 @@ class _Parser:
         try:
             node = getattr(tree, name)(*arguments)
         except BadInput as error:
-            raise mistake(str(error), token.place) from None
+            raise mistake(str(error), lexeme.position) from None
         assert isinstance(node, kind)
-        return node.at(token.place)
+        return node.at(lexeme.position)
 
     def arguments(self, name: str) -> list[object]:
         match name:
@@ -116,15 +116,15 @@ class _Parser:
         if start.kind == "call":
             return self.call(_ORDERS, tree.Order)
         if start.kind in ("name", "value") and self.ahead[-2].kind in (*_MIRRORED, "in", "not"):
-            raise mistake("a condition is not an order: put it in FO(...)", start.place)
-        return tree.BASE(self.name("an order, such as price, IO(price) or FO(price < 900)")).at(start.place)
+            raise mistake("a condition is not an order: put it in FO(...)", start.position)
+        return tree.BASE(self.name("an order, such as price, IO(price) or FO(price < 900)")).at(start.position)
 
     def similarity(self) -> tree.Similarity:
         return self.call(_SIMILARITIES, tree.Similarity)
 
     def local_similarity(self) -> tree.SIM:
-        place = self.next.place
-        return tree.SIM(self.name(), self.measure()).at(place)
+        position = self.next.position
+        return tree.SIM(self.name(), self.measure()).at(position)
 
     def measure(self) -> tree.Measure | None:
         if not self.accept(","):
@@ -148,8 +148,8 @@ class _Parser:
         return weight, self.similarity()
 
     def likeness(self) -> tree.Similarity:
-        place = self.next.place
-        return self.similarity() if self.next.kind == "call" else tree.LIKE(self.scalar()).at(place)
+        position = self.next.position
+        return self.similarity() if self.next.kind == "call" else tree.LIKE(self.scalar()).at(position)
 
     def predicate(self) -> tree.Predicate:
         parts = self.several(self.conjunction, "or")
@@ -174,25 +174,25 @@ class _Parser:
 
     def name_first(self) -> tree.Predicate:
         """`price < 900` or `season not in ["Jan", "Feb"]`."""
-        place, name = self.next.place, self.name("a condition, such as price < 900")
+        position, name = self.next.position, self.name("a condition, such as price < 900")
         if self.next.kind in _MIRRORED:
-            return tree.Compare(name, self.ahead.pop().kind, self.value()).at(place)
+            return tree.Compare(name, self.ahead.pop().kind, self.value()).at(position)
         negated = self.membership()
-        choice = tree.Compare(name, "in", self.values()).at(place)
+        choice = tree.Compare(name, "in", self.values()).at(position)
         return ~choice if negated else choice
 
     def value_first(self) -> tree.Predicate:
         """`"pool" in facilities`, `7 <= days` or `7 <= days <= 12`."""
         value = self.scalar()
         if self.next.kind not in _MIRRORED:
-            negated, place = self.membership(), self.next.place
-            has = tree.Has(self.name(), value).at(place)
+            negated, position = self.membership(), self.next.position
+            has = tree.Has(self.name(), value).at(position)
             return ~has if negated else has
-        op, place, name = _MIRRORED[self.ahead.pop().kind], self.next.place, self.name()
-        first = tree.Compare(name, op, value).at(place)
+        op, position, name = _MIRRORED[self.ahead.pop().kind], self.next.position, self.name()
+        first = tree.Compare(name, op, value).at(position)
         if self.next.kind not in _MIRRORED:
             return first
-        return first & tree.Compare(name, self.ahead.pop().kind, self.scalar()).at(place)
+        return first & tree.Compare(name, self.ahead.pop().kind, self.scalar()).at(position)
 
     def membership(self) -> bool:
         """Reads `in` or `not in`, and says whether it was the second."""
@@ -203,7 +203,7 @@ class _Parser:
     def name(self, wanted: str = "an attribute") -> str:
         name = str(self.expect("name", wanted).value)
         if self.next.kind == "name":
-            raise mistake("expected ',' or an operator; a name with spaces goes in `backticks`", self.next.place)
+            raise mistake("expected ',' or an operator; a name with spaces goes in `backticks`", self.next.position)
         return name
 
     def value(self) -> Value:
@@ -219,10 +219,10 @@ class _Parser:
         return self.expect("value", 'a number, or text in "quotes"').value
 
     def number(self) -> float:
-        token = self.expect("value", "a number")
-        if isinstance(token.value, str):
-            raise mistake("expected a number", token.place)
-        return token.value
+        lexeme = self.expect("value", "a number")
+        if isinstance(lexeme.value, str):
+            raise mistake("expected a number", lexeme.position)
+        return lexeme.value
 
 
 def _misplaced(name: str, allowed: tuple[str, ...]) -> str:

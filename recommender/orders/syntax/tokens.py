@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .literals import KEYWORDS, WORD, Place, Scalar, mistake, scalar
+from .literals import KEYWORDS, WORD, Position, Scalar, mistake, scalar
 
 _TOKEN = re.compile(
     rf"""(?P<date>\d{{4}}-\d\d-\d\d(?:T[\d:.]+(?:Z|[-+]\d\d:?\d\d)?)?)
@@ -22,41 +22,41 @@ _SAME_SIGN = {"=": "==", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
 _ESCAPES = re.compile(r"""(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+|\\'""")
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     kind: str  # "value", "name", "call" (a word before a bracket), "end", or the keyword or sign itself
     value: Scalar
-    place: Place
+    position: Position
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str) -> Iterator[Lexeme]:
     for match in _TOKEN.finditer(text):
-        found, place = match[0], Place(text, match.start())
+        found, position = match[0], Position(text, match.start())
         match match.lastgroup:
             case "date":
-                yield Token("value", found, place)
+                yield Lexeme("value", found, position)
             case "number":
-                yield Token("value", _number(found, place), place)
+                yield Lexeme("value", _number(found, position), position)
             case "string":
-                yield Token("value", _ESCAPES.sub(_unescape, found[1:-1]), place)
+                yield Lexeme("value", _ESCAPES.sub(_unescape, found[1:-1]), position)
             case "name":
-                yield Token("name", found[1:-1].replace("``", "`"), place)
+                yield Lexeme("name", found[1:-1].replace("``", "`"), position)
             case "word" if found.lower() in ("true", "false"):
-                yield Token("value", found.lower() == "true", place)
+                yield Lexeme("value", found.lower() == "true", position)
             case "word" if found.lower() in KEYWORDS:
-                yield Token(found.lower(), found, place)
+                yield Lexeme(found.lower(), found, position)
             case "word":
-                yield Token("call" if text[match.end() :].lstrip().startswith("(") else "name", found, place)
+                yield Lexeme("call" if text[match.end() :].lstrip().startswith("(") else "name", found, position)
             case "sign":
-                yield Token(_SAME_SIGN.get(found, found), found, place)
+                yield Lexeme(_SAME_SIGN.get(found, found), found, position)
             case _:
-                raise mistake("this quote is never closed" if found in "\"'`“‘" else f"unexpected {found!r}", place)
-    yield Token("end", "", Place(text, len(text)))
+                raise mistake("this quote is never closed" if found in "\"'`“‘" else f"unexpected {found!r}", position)
+    yield Lexeme("end", "", Position(text, len(text)))
 
 
-def _number(text: str, place: Place) -> Scalar:
+def _number(text: str, position: Position) -> Scalar:
     number = float(text)
     if not math.isfinite(number):
-        raise mistake("this number is too large", place)
+        raise mistake("this number is too large", position)
     return scalar(int(text)) if text.lstrip("+-").isdigit() and len(text) <= 20 else number
 
 

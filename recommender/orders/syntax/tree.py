@@ -7,20 +7,20 @@ from dataclasses import dataclass, fields
 from typing import Any, Self, TypeVar
 
 from ....common.errors import BadInput
-from .literals import Given, GivenScalar, Place, Scalar, Value, scalar, spell_name, spell_value, value
+from .literals import Given, GivenScalar, Position, Scalar, Value, scalar, spell_name, spell_value, value
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Node:
-    place = None  # Where `parse` found it. Not a field, so equal trees stay equal however they were spaced.
+    position = None  # Where `parse` found it. Not a field, so equal trees stay equal however they were spaced.
 
     def _hold(self, **held: object) -> None:
         vars(self).update(held)
 
-    def at(self, place: Place) -> Self:
-        self._hold(place=place)
+    def at(self, position: Position) -> Self:
+        self._hold(position=position)
         return self
 
     def walk(self) -> Iterator[Node]:

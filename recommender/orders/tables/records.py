@@ -50,7 +50,7 @@ def with_ids(
     """A table whose records are named by their value in one of its columns."""
 
     def find(record: str) -> int:
-        with table.reading(id, None) as column:
+        with table.using(id, None) as column:
             rows = np.flatnonzero(column.equals(record))
         if len(rows) != 1:
             raise mistake(f"{len(rows) or 'no'} rows have the {id} {spell_value(record)}, and one must", None)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ....common.errors import BadInput
-from ..syntax.literals import Place, Scalar, loosely, mistake, nearest, spell_name
+from ..syntax.literals import Position, Scalar, loosely, mistake, nearest, spell_name
 from .columns import Array, Column, Labels, Numbers, label
 
 SCORE = "score"
@@ -45,26 +45,26 @@ class Table:
             return [name]
         return [other for other in self._columns if loosely(other) == loosely(name)]
 
-    def column(self, name: str, place: Place | None = None) -> Column:
+    def column(self, name: str, position: Position | None = None) -> Column:
         if not self._columns and not self.size:  # With no records, no attribute is known to be wrong.
             return Numbers(np.empty(0))
         matches = self.matches(name)
         if len(matches) != 1:
-            raise mistake(self._unknown(name, matches), place)
+            raise mistake(self._unknown(name, matches), position)
         column = self._columns[matches[0]]
         if callable(column):
             column = self._columns[matches[0]] = column()
         return column
 
     @contextmanager
-    def reading(self, name: str, place: Place | None) -> Iterator[Column]:
-        """A column, with its name and place added to any complaint about how it is used."""
-        column = self.column(name, place)
+    def using(self, name: str, position: Position | None) -> Iterator[Column]:
+        """A column. An error raised while it is in use gets its name and position added."""
+        column = self.column(name, position)
         try:
             with np.errstate(over="ignore", invalid="ignore"):
                 yield column
         except BadInput as error:
-            raise mistake(f"{spell_name(name)} {error}", place) from None
+            raise mistake(f"{spell_name(name)} {error}", position) from None
 
     def scores(self) -> Array | None:
         """The numbers that order the rows inside a layer, if there is such a column."""
@@ -75,14 +75,14 @@ class Table:
             raise mistake(f"{SCORE} orders the rows inside a layer, but {column.flaw}", None)
         return column.values if isinstance(column, Numbers) else None
 
-    def find(self, record: Scalar, place: Place | None = None) -> int | None:
+    def find(self, record: Scalar, position: Position | None = None) -> int | None:
         if self._find is None:
-            raise mistake("these records have no ids for PREFER to name", place)
+            raise mistake("these records have no ids for PREFER to name", position)
         return self._find(label(record))
 
-    def like(self, record: Scalar, place: Place | None = None) -> Array:
+    def like(self, record: Scalar, position: Position | None = None) -> Array:
         if self._like is None:
-            raise mistake("these records have no similarity measure for LIKE or CLOSER to use", place)
+            raise mistake("these records have no similarity measure for LIKE or CLOSER to use", position)
         return self._like(label(record))
 
     def _unknown(self, name: str, matches: list[str]) -> str:
@@ -90,5 +90,5 @@ class Table:
             return f"{spell_name(name)} could be {' or '.join(map(spell_name, matches))}"
         if guess := nearest(name, self._columns):
             return f"unknown attribute {spell_name(name)}; did you mean {spell_name(guess)}?"
-        listed = ", ".join(map(spell_name, self.names[:_NAMES_LISTED])) + ", ..." * (len(self.names) > _NAMES_LISTED)
-        return f"unknown attribute {spell_name(name)}; the attributes are {listed}"
+        listed = [*map(spell_name, self.names[:_NAMES_LISTED]), "..."][: len(self.names)]
+        return f"unknown attribute {spell_name(name)}; the attributes are {', '.join(listed)}"
