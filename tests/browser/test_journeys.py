@@ -192,7 +192,7 @@ def test_steering_shows_its_expression_and_is_saved(tab, reader):
     tab.goto("/steer")
     tab.get_by_label("From sites", exact=True).fill("garden1.example")
     tab.get_by_label("Length", exact=True).select_option("5 minutes or less")
-    expect(tab.get_by_label("Expression")).to_have_value(re.compile(r"NCO\(FO\(minutes <= 5\), FO\(site in"))
+    expect(tab.get_by_label("Expression")).to_have_value(re.compile(r"NCO\(FO\(minutes <= 5\), FO\(.*garden1"))
     with tab.expect_navigation():
         press(tab, "Save as my preference")
     assert urls(tab)[0].startswith("https://garden1.example/")

@@ -32,7 +32,7 @@ class Visitor:
 
     def press(self, label, within=None, **typed):
         button = self._labelled("button", label, within)
-        form = button.find_parent("form")
+        form = button.find_parent("form") or self.html.find("form", id=button["form"])
         values = {}
         for field in form.select("input[name], select, textarea"):
             if field.name == "select":

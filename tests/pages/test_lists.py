@@ -47,6 +47,14 @@ def test_a_mute_says_how_many_pages_it_hid(visitor, reader):
     assert reader.mutes() == []
 
 
+def test_a_mute_from_a_card_can_be_undone_without_scripts(visitor, reader):
+    site = visitor.open("/").urls[0].split("/")[2]
+    visitor.press(f"Mute {site}")
+    assert reader.mutes() == [("site", site)]
+    visitor.press("Undo")
+    assert reader.mutes() == []
+
+
 @pytest.mark.parametrize(("button", "words"), [("Just this one", "before"), ("And pages like it", "more like")])
 def test_preferring_one_page_to_another_reorders_today(visitor, reader, button, words):
     before = visitor.open("/").urls

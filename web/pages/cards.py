@@ -32,6 +32,7 @@ class CardList:
     result: Result
     paging: Paging | None
     user_states: dict[int, UserState]
+    mutes: set[tuple[str, str]]
     order: str
     steps: Sequence[str]
     addresses: dict[str, str]
@@ -53,6 +54,16 @@ class CardList:
     def state(self, page: Page) -> UserState:
         return self.user_states.get(page.id) or UserState()
 
+    def controls(self, page: Page) -> dict[str, str]:
+        """The value of each control that the page's card has, as its buttons send it. "0" is off."""
+        state = self.state(page)
+        values = {"stars": state.stars or 0, "saved": state.saved, "hidden": state.hidden, "read": state.read}
+        if page.site:
+            values["mute_site"] = ("site", page.site) in self.mutes
+        if page.authors and "," not in page.authors[0]:  # A mute is cut at its commas.
+            values["mute_author"] = ("author", page.authors[0]) in self.mutes
+        return {name: str(int(value)) for name, value in values.items()}
+
 
 def as_result(pages: Sequence[Page], cursor: str | None = None) -> Result:
     """Pages with no scores or reasons."""
@@ -60,7 +71,7 @@ def as_result(pages: Sequence[Page], cursor: str | None = None) -> Result:
 
 
 def card_list(result: Result, paging: Paging | None = None, *, order: str = "", steps: Sequence[str] = ()) -> CardList:
-    addresses = {name: url_for(f"pages.{name}") for name in ("tweak", "mute")}
-    addresses["set_state"] = url_for("pages.set_state", next=paging and paging.here)
-    states = current_profile().user_states(item.page for item in result.items)
-    return CardList(result, paging, states, order, steps, addresses)
+    profile = current_profile()
+    addresses = {"tweak": url_for("pages.tweak"), "set_state": url_for("pages.set_state", next=paging and paging.here)}
+    states = profile.user_states(item.page for item in result.items)
+    return CardList(result, paging, states, set(profile.mutes()), order, steps, addresses)

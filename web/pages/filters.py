@@ -16,12 +16,12 @@ def counted(number: int, noun: str) -> str:
 
 @blueprint.app_template_filter()
 def relative(moment: datetime) -> str:
-    """Such as "3 days ago" or "in 2 hours"."""
+    """Such as "3 days ago" or "in 2 hours". An age is rounded down, as wishes about age count it."""
     seconds = time.time() - moment.timestamp()
     for unit, length in _UNITS:
         if abs(seconds) >= length:
-            span = counted(round(abs(seconds) / length), unit)
-            return f"{span} ago" if seconds > 0 else f"in {span}"
+            count = seconds / length
+            return f"{counted(int(count), unit)} ago" if count > 0 else f"in {counted(round(-count), unit)}"
     return "just now" if seconds > 0 else "in a moment"
 
 

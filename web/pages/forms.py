@@ -55,6 +55,11 @@ def go(endpoint: str, notice: str = "", **values: Any) -> Response:
     return redirect(url_for(f"pages.{endpoint}", **named | values), 303)
 
 
+def offer_undo(message: str, action: str, fields: dict[str, str]) -> None:
+    """Show the message on the next page, with an Undo button that posts these fields to `action`."""
+    flash({"message": message, "action": action, "fields": fields}, "undo")  # pyright: ignore[reportArgumentType]
+
+
 def go_to_path(path: str, anchor: str = "") -> Response:
     """Go to one of this app's own pages. Any other address leads to Today instead."""
     routes = current_app.url_map.bind("")

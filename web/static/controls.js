@@ -1,9 +1,21 @@
 // Menus, and guards on buttons.
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
-  // The second half of a double click would send a form again, and show the answer to that.
-  if (event.detail > 1 && target.closest("form[method=post]:not(.page-state) button")) event.preventDefault();
+const DOUBLE_TAP_MILLISECONDS = 400;
+let last = {};
+
+// The second half of a double click or tap would send a form again, or switch a toggle back.
+addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (!event.detail || !(button?.form?.method === "post" || button?.closest(".toast"))) return;
+  const tappedAgain = event.pointerType === "touch" && event.timeStamp - last.time < DOUBLE_TAP_MILLISECONDS;
+  const again = button === last.button && (event.detail > 1 || tappedAgain);
+  last = { button, time: event.timeStamp };
+  if (!again) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, true);
+
+document.addEventListener("click", ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
   if (target.matches("input[readonly]")) target.select();
 });

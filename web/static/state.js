@@ -1,33 +1,33 @@
-// Rating, saving and hiding without a reload. The page changes at once, and changes back if the server refuses.
+// A card's controls without a reload. The page changes at once, and changes back if the server refuses.
 
-const toast = document.querySelector(".toast");
-const undoButton = toast.querySelector("button");
-const TOAST_MILLISECONDS = 6000;
+const MAX_PAGES = 1000;
+const AFFECTS_OTHER_CARDS = ["mute_site", "mute_author"];
 // An act sets one control of a form, `from` one state `to` another. A state is a `value`, which may be `imported`.
 const unanswered = [];
 const undos = [];
-let fading;
 // Acts are sent one at a time, so that the last click is also the last to be stored. Gives false if the last failed.
 let sending = Promise.resolve();
 
 function say(message, { undoable = false } = {}) {
-  toast.firstElementChild.textContent = message;
-  undoButton.hidden = !undoable;
-  clearTimeout(fading);
-  if (message) fading = setTimeout(say, TOAST_MILLISECONDS, "");
+  document.dispatchEvent(new CustomEvent("notice", { detail: { message, undoable } }));
 }
 
-/** What a form shows for `stars`, `saved` or `hidden`, as the value that would set it. */
+/** A control is one button that toggles, or several of which at most one is pressed. */
+const buttonsOf = (form, name) => [...form.elements].filter((one) => one.name === name && one.hasAttribute("aria-pressed"));
+
+/** What a control shows, as the value that would set it. */
 function shown(form, name) {
-  const pressed = form.querySelector(`[name="${name}"][aria-pressed="true"]`);
+  const buttons = buttonsOf(form, name);
+  const pressed = buttons.find((button) => button.getAttribute("aria-pressed") === "true");
   if (!pressed) return "0";
-  return name === "stars" ? pressed.value : "1";
+  return buttons.length > 1 ? pressed.value : "1";
 }
 
 function show(form, name, value) {
-  for (const button of form.querySelectorAll(`[name="${name}"][aria-pressed]`)) {
-    if (name !== "stars") button.value = value === "1" ? "0" : "1";
-    button.setAttribute("aria-pressed", value === (name === "stars" ? button.value : "1"));
+  const buttons = buttonsOf(form, name);
+  for (const button of buttons) {
+    if (buttons.length === 1) button.value = value === "1" ? "0" : "1";
+    button.setAttribute("aria-pressed", value === (buttons.length > 1 ? button.value : "1"));
   }
 }
 
@@ -60,6 +60,7 @@ async function store(act) {
   Object.assign(act.from, before);
   say(message, { undoable: !act.undone });
   act.form.dispatchEvent(new CustomEvent("statechange", { bubbles: true }));
+  if (AFFECTS_OTHER_CARDS.includes(act.name)) refresh();
   return true;
 }
 
@@ -74,10 +75,15 @@ function change(act) {
 document.addEventListener("submit", (event) => {
   if (!event.target.matches(".page-state") || !event.submitter) return;
   event.preventDefault();
+  const menu = event.submitter.closest(".menu[open]");
+  if (menu) {
+    menu.open = false;
+    menu.firstElementChild.focus();
+  }
   undos.push(change({ form: event.target, name: event.submitter.name, to: { value: event.submitter.value } }));
 });
 
-undoButton.addEventListener("click", () => {
+document.querySelector("#toast button").addEventListener("click", () => {
   const undone = undos.pop();
   if (undone) change({ form: undone.form, name: undone.name, to: undone.from, undone });
   else say("Nothing to undo.");
@@ -89,7 +95,7 @@ window.addEventListener("click", async (event) => {
   if (!control || !unanswered.length || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
-  if (event.detail < 2 && (await sending)) control.click();
+  if (event.detail < 2 && (await sending) !== false) control.click();
 }, true);
 
 // Closing or reloading cannot be made to wait, so each control's last act goes at once.
@@ -100,19 +106,25 @@ window.addEventListener("pagehide", () => {
   }
 });
 
-async function refresh(forms) {
+/** Shows what the server holds now, after the acts that are waiting. */
+function refresh() {
+  const forms = [...document.querySelectorAll(".page-state")].slice(-MAX_PAGES);
+  if (!forms.length) return;
   const pages = forms.map((form) => form.elements.page.value).join(",");
-  const states = await fetch(`${forms[0].action}&pages=${pages}`).then((response) => response.json()).catch(() => ({}));
-  for (const form of forms) {
-    for (const [name, value] of Object.entries(states[form.elements.page.value] ?? {})) {
-      if (!actsOn({ form, name }).length) show(form, name, `${value}`);
+  sending = sending.then(async () => {
+    const answer = fetch(`${forms[0].action}&pages=${pages}`);
+    const states = await answer.then((response) => response.json()).catch(() => ({}));
+    for (const form of forms) {
+      for (const [name, value] of Object.entries(states[form.elements.page.value] ?? {})) {
+        if (!actsOn({ form, name }).length) show(form, name, value);
+      }
     }
-  }
+  });
 }
 
-// Back restores a list as it was left, which may be before one of its pages was rated in the reading view.
+// Back restores a list as it was left, and another tab may have changed one of its pages.
 window.addEventListener("pageshow", (event) => {
-  const forms = [...document.querySelectorAll(".page-state")];
-  const restored = event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  if (restored && forms.length) sending = sending.then(() => refresh(forms));
+  if (event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") refresh();
 });
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+document.addEventListener("stalestate", refresh);
