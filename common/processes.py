@@ -22,7 +22,7 @@ MAX_WORKERS = 8
 LOW_PRIORITY = 19
 
 PRELOAD = "likelier.crawler.engine.preload"
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 # No file in the working directory is imported, and cleaning up after a killed process is not reported.
 _QUIET_AND_SAFE = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore:resource_tracker"}
