@@ -126,10 +126,6 @@ def _columns(source: Source) -> dict[str, object]:
     }
 
 
-def _named(source: str) -> str | int:
-    return int(source) if source.isascii() and source.isdigit() and len(source) < 19 else source
-
-
 @click.group(invoke_without_command=True)
 @json_option
 @db_option
@@ -152,7 +148,7 @@ def sources(as_json: bool) -> None:
 @with_library
 def pause(library: Library, source: str) -> None:
     """Stop crawling a source for now."""
-    say(f"Paused {library.sources.pause(_named(source)).url}")
+    say(f"Paused {library.sources.pause(source).url}")
 
 
 @sources.command()
@@ -160,7 +156,7 @@ def pause(library: Library, source: str) -> None:
 @with_library
 def resume(library: Library, source: str) -> None:
     """Crawl a paused source again."""
-    say(f"Resumed {library.sources.resume(_named(source)).url}")
+    say(f"Resumed {library.sources.resume(source).url}")
 
 
 @sources.command()
@@ -169,7 +165,7 @@ def resume(library: Library, source: str) -> None:
 @with_library
 def rename(library: Library, source: str, name: str | None) -> None:
     """Choose a source's name. With no NAME, it goes by its own again."""
-    renamed = library.sources.rename(_named(source), name)
+    renamed = library.sources.rename(source, name)
     say(f"{renamed.url} is called {renamed.title}" if renamed.title else f"{renamed.url} has no name yet")
 
 
@@ -179,7 +175,7 @@ def rename(library: Library, source: str, name: str | None) -> None:
 @with_library
 def move(library: Library, source: str, folder: str | None) -> None:
     """Put a source in a folder. With no FOLDER, take it out of its own."""
-    moved = library.sources.move(_named(source), folder)
+    moved = library.sources.move(source, folder)
     say(f"{moved.url} is in {moved.folder or 'no folder'}")
 
 
@@ -189,7 +185,7 @@ def move(library: Library, source: str, folder: str | None) -> None:
 @with_library
 def share(library: Library, source: str, off: bool) -> None:
     """Let members see a private source and its pages, whose addresses may hold its key."""
-    shared = library.sources.share(_named(source), not off)
+    shared = library.sources.share(source, not off)
     say(f"{'Only you' if shared.private else 'All accounts'} can see {shared.url} and its pages")
 
 
@@ -199,8 +195,8 @@ def share(library: Library, source: str, off: bool) -> None:
 @with_library
 def remove(library: Library, source: str, keep_pages: bool) -> None:
     """Stop following a source, and remove its pages."""
-    url = library.sources.get(_named(source)).url
-    say(f"Removed {url} and {_count(library.sources.remove(_named(source), keep_pages=keep_pages), 'page')}")
+    url = library.sources.get(source).url
+    say(f"Removed {url} and {_count(library.sources.remove(source, keep_pages=keep_pages), 'page')}")
 
 
 @sources.command()
@@ -210,7 +206,7 @@ def remove(library: Library, source: str, keep_pages: bool) -> None:
 @with_library
 def problems(library: Library, source: str | None, limit: int, as_json: bool) -> None:
     """Show the addresses that could not be read, and why."""
-    chosen = [_named(source)] if source else [each.id for each in library.sources.list() if each.problems]
+    chosen = [source] if source else [each.id for each in library.sources.list() if each.problems]
     found = [problem for each in chosen for problem in library.sources.problems(each, limit=limit)]
     if as_json:
         say_json([{"url": url, "reason": reason} for url, reason in found])

@@ -14,7 +14,17 @@ _TRACKING = re.compile(
     r"|yclid|twclid|igshid|mkt_tok|ref_src|phpsessid|jsessionid|aspsessionid\w*|session_?id)(=|$)",
     re.IGNORECASE,
 )
+# These do so only with such a value: `ref=main` names a branch. In a feed's own address they may choose the feed.
+_REFERRAL = re.compile(
+    r"(at_(medium|campaign|campaign_type)|ns_(mchannel|source|campaign)|wt[_.](mc|mc_id|zmc)|xtor|ncid|ocid|cmpid|smid"
+    r"|ito|icid|mbid|traffic_source|maca|sara_ref|ftag)="
+    r"|(source|src|ref|referr?er|via|from|origin|cmp|campaign|mod|partner|emc|feed_?type|cid)="
+    r"(rss([-_.\d%].*|feeds?)?|[^&]*[-_.]rss|feeds?|atom|newsletter|e?mail|twitter|facebook|reddit|hn|producthunt)$"
+    r"|ref=[\w.-]+\.(com|org|net|io|co|dev|blog|news)$|(rss|from_?rss)(=(1|yes|true))?$",
+    re.IGNORECASE,
+)
 _PATH_TAIL = re.compile(r"(/index\.(html?|php))?/*(;jsessionid=[^/]*)?$", re.IGNORECASE)
+_FEED_SCHEME = re.compile(r"^(?:feed|rss|itpc|pcast|podcast):(?:(?://)?(?=https?://)|(//))", re.IGNORECASE)
 _BARE_HOST = re.compile(r"([^\s/:@.]+\.)+[^\s/:@.\d]{2,}(:\d+)?([/?#]|$)")
 # Host, path, query and fragment of a normalised address. Reading each from a `URL` takes several times as long.
 _PARTS = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)([^?#]*)\??([^#]*)(#.+)?")
@@ -40,8 +50,11 @@ def parse(address: str) -> URL:
 
 
 def as_typed(text: str) -> str:
-    """A checked address from what a person typed or pasted, where `example.org/blog` means HTTPS."""
-    address = text.strip()
+    """A checked address from what a person typed or pasted, where `example.org/blog` means HTTPS.
+
+    Subscribe buttons write `feed://host/path` for HTTP, and put `feed:` before a whole address.
+    """
+    address = _FEED_SCHEME.sub(lambda scheme: "http://" if scheme[1] else "", text.strip())
     if _BARE_HOST.match(address):
         address = f"https://{address}"
     normalised(address)
@@ -58,14 +71,15 @@ def site_named(text: str) -> str:
     return site_of(text if "://" in text else f"https://{text}")
 
 
-def key_of(address: str, *, fragment: bool = False) -> str:
+def key_of(address: str, *, fragment: bool = False, referral: bool = False) -> str:
     """What a page's addresses have in common, whatever their scheme, `www.`, trailing slash or tracking parameters.
 
     A fragment is part of the key when it is a script's route (`#!/a`, `#/a`) or the caller knows that it tells pages
-    apart, as in a changelog's feed.
+    apart, as in a changelog's feed. With `referral`, so are parameters like `source=rss`, as in a source's key.
     """
     [(host, path, query, anchor)] = _PARTS.findall(normalised(address))
     key = host + _PATH_TAIL.sub("", re.sub("//+", "/", path) if "//" in path else path, count=1)
-    if query and (kept := sorted(part for part in query.split("&") if part and not _TRACKING.match(part))):
+    parts = [part for part in query.split("&") if part and not _TRACKING.match(part)] if query else []
+    if kept := sorted(part for part in parts if referral or not _REFERRAL.match(part)):
         key += "?" + "&".join(kept)
     return key + anchor if fragment or anchor.startswith(("#!", "#/")) else key

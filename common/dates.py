@@ -27,16 +27,17 @@ _ZONES_BY_HOURS = {
 _ZONES = {name: int(hours * 3600) for hours, names in _ZONES_BY_HOURS.items() for name in names.split()}
 
 _EPOCH_DIGITS = re.compile(r"([0-9]{9,10})(?:[0-9]{3}){0,2}(?:\.[0-9]+)?")
-_RFC_822 = re.compile(
-    rf"(?:\w+\.?, ?)?(\d\d?) ({'|'.join(_MONTHS)}) (\d{{4}}) (\d\d?):(\d\d)(?::(\d\d))? ?(?:([+-]\d\d)(\d\d)|([a-z]*))",
-    re.IGNORECASE,
-)
+_RFC_822 = re.compile(r"(\w{3}, )?\d\d? [a-z]{3} \d{4} \d\d:\d\d(:\d\d)? ([+-]\d{4}|[a-z]+)", re.IGNORECASE)
 _NAMED_OFFSET = re.compile(r"(?<![a-z])(?:GMT|UTC?) ?(?=[+-]\d)", re.IGNORECASE)
 _WEEKDAY_OR_COMMENT = re.compile(rf"^(?!{'|'.join(_MONTHS)})[^\W\d]+\.?,|\([^()]*\)$", re.IGNORECASE)
 _DAY_MONTH_YEAR = re.compile(r"(?:[^\W\d][\w-]*\.?,? )?(\d\d?)\.? (?:de )?([^\W\d]{3,})\.? (?:de )?(\d{4})\b(.*)")
 _IDEOGRAPHIC = re.compile(r"(\d{4})年 ?(\d\d?)月 ?(\d\d?)日")
 _NEEDLESS = re.compile(r"(?<=[ :]\d\d [+-]\d{4}) [A-Z]{3,5}$| (?:um|à|Uhr)\b")
 _DOTTED_DAY_FIRST = re.compile(r"(?<![\d.])\d\d?\. ?\d\d?\. ?\d\d")
+_CLOCK_DURATION = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+)?)")
+_UNIT_DURATION = re.compile(
+    r"(?:P(?:0[YMD])*T)?(?:(\d+) ?h[a-z]* ?)?(?:(\d+) ?m[a-z]* ?)?(?:(\d+(?:\.\d+)?) ?s[a-z]*)?", re.I
+)
 
 
 def parse_date(text: str) -> int | None:
@@ -60,6 +61,15 @@ def parse_date(text: str) -> int | None:
     return (when - _EPOCH) // timedelta(seconds=1) if when.year > 1000 else None
 
 
+def parse_duration(text: str) -> int | None:
+    """Seconds, from `3723`, `62:03`, `1:02:03`, `PT1H2M3S` or `1 h 2 min`. None for anything else, or over 30 days."""
+    text = text.strip()[:MAX_DATE_LENGTH]
+    match = _CLOCK_DURATION.fullmatch(text) or _UNIT_DURATION.fullmatch(text)
+    parts = zip(match.groups("0"), (HOUR, MINUTE, 1), strict=True) if match else ()
+    seconds = round(sum(float(number) * unit for number, unit in parts))
+    return seconds if 0 < seconds <= 30 * DAY else None
+
+
 def moment(epoch: float) -> datetime:
     """The instant in UTC. Unlike `datetime.fromtimestamp` on Windows, this reaches back before 1970."""
     return _EPOCH + timedelta(seconds=epoch)
@@ -77,17 +87,17 @@ def _zone_seconds(name: str | None, offset: int | None = None) -> int:
 
 
 def _rfc_822(text: str) -> datetime | None:
-    if not (match := _RFC_822.fullmatch(text)):
+    """Only the strict form. A zone's name is looked up here, since `email.utils` knows only the American ones."""
+    from email.utils import parsedate_to_datetime
+
+    zone = text.rpartition(" ")[2].upper()
+    if not _RFC_822.fullmatch(text) or (zone.isalpha() and zone not in _ZONES):
         return None
-    day, month, year, hour, minute, second, zone_hours, zone_minutes, zone = match.groups()
-    if zone_hours:
-        offset = int(zone_hours) * 3600 + int(zone_hours[0] + zone_minutes) * 60
-    elif not zone or zone.upper() in _ZONES:
-        offset = _zone_seconds(zone)
-    else:
+    try:
+        when = parsedate_to_datetime(text.replace(":60 ", ":59 "))
+    except ValueError:
         return None
-    clock = int(hour), int(minute), min(int(second or 0), 59)
-    return datetime(int(year), _MONTHS.index(month.lower()) + 1, int(day), *clock, 0, timezone(timedelta(0, offset)))
+    return when.replace(tzinfo=timezone(timedelta(seconds=_ZONES[zone]))) if zone in _ZONES else when
 
 
 def _iso_8601(text: str) -> datetime | None:

@@ -86,8 +86,9 @@ class Context:
         if isinstance(page, int):
             return page if 0 < page < 2**63 and page_queries.is_visible(self.db, page, self.account) else 0
         address = as_typed(page)
-        found = page_queries.visible_id(self.db, key_of(address, fragment=True), self.account)
-        return found or page_queries.visible_id(self.db, key_of(address), self.account) or 0
+        # An older library may hold two pages that differ only by a referral, so the most exact key comes first.
+        keys = key_of(address, fragment=True, referral=True), key_of(address, fragment=True), key_of(address)
+        return next(filter(None, (page_queries.visible_id(self.db, key, self.account) for key in keys)), 0)
 
     def index_new_pages(self) -> None:
         """Call after storing many pages, so that the next process to make a list finds them in the index files."""

@@ -1,5 +1,6 @@
 """What `Library.sources` answers with."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, NamedTuple
@@ -35,6 +36,17 @@ class Source(Shaped):
     predetermined: bool
     allow_private: bool
     private: Annotated[bool, Json("Only the owner sees it and its pages.")]
+
+    @property
+    def name(self) -> str:
+        """Its title, or else its address without the scheme and any credentials."""
+        return self.title or re.sub(r"^\w+://([^/]*@)?(www\.)?", "", self.url).rstrip("/")
+
+
+class SourceLabel(NamedTuple):
+    id: int
+    name: str
+    folder: str | None
 
 
 def as_error(reason: str) -> LikelierError:

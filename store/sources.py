@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from ..common.addresses import key_of
 from ..common.private_addresses import looks_private
 from ..common.records import Predetermined
 from .crawl_records import SourceRow
@@ -30,6 +31,15 @@ def get(db: Database, source_id: int) -> SourceRow | None:
 
 def id_of(db: Database, key: str) -> int | None:
     return db.value("SELECT id FROM sources WHERE key = :key OR moved_key = :key", {"key": key})
+
+
+def key_for(address: str) -> str:
+    return key_of(address, referral=True)
+
+
+def id_at(db: Database, address: str) -> int | None:
+    """The source that was added at this address, or has moved to it."""
+    return id_of(db, key_for(address))
 
 
 def due(db: Database, now: int) -> list[SourceRow]:

@@ -8,12 +8,11 @@ from ..urls.parsed import parse
 from . import client
 from .download import fetch_robots
 
-MAX_PAGE_BYTES, MAX_CATALOGUE_BYTES = 10 * 2**20, 50 * 2**20
+MAX_PAGE_BYTES, MAX_PDF_BYTES, MAX_CATALOGUE_BYTES = 10 * 2**20, 30 * 2**20, 50 * 2**20
 MAX_VALIDATOR_LENGTH = 500
 
 _ACCEPT = "text/html, application/xhtml+xml, application/atom+xml, application/rss+xml, */*;q=0.8"
-_PAGE_TYPES = ("", "text/html", "application/xhtml+xml", "text/plain", "text/markdown")
-_NEVER_TEXT = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
+_NEVER_TEXT = ("image/", "audio/", "video/", "font/", "application/zip")
 
 
 def fetch(job: Job) -> tuple[FetchOutcome, Body | None]:
@@ -33,10 +32,15 @@ def fetch(job: Job) -> tuple[FetchOutcome, Body | None]:
 
 
 def _max_bytes(job: Job, media_type: str) -> int:
-    is_page = job.visit.role in ("entry", "page", "bookmark")
-    if media_type.startswith(_NEVER_TEXT) or (is_page and media_type not in _PAGE_TYPES):
-        return 0
-    return MAX_PAGE_BYTES if is_page or media_type == "text/html" else MAX_CATALOGUE_BYTES
+    if media_type == "text/html":
+        return MAX_PAGE_BYTES
+    if "pdf" in media_type or (media_type.endswith("octet-stream") and "pdf" in job.url.lower()):
+        return MAX_PDF_BYTES
+    if job.visit.role in ("root", "feed", "sitemap"):
+        return 0 if media_type.startswith(_NEVER_TEXT) else MAX_CATALOGUE_BYTES
+    from ...content.readers import may_be_readable
+
+    return MAX_PAGE_BYTES if may_be_readable(media_type) else 0
 
 
 def _outcome(job: Job, reply: client.Reply) -> tuple[FetchOutcome, Body | None]:

@@ -11,6 +11,7 @@ ROBOTS_LIFE = DAY
 MAX_CRAWL_DELAY = DAY
 
 _VALUED = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+_WITH_VALUE = re.compile(rf"({'|'.join(_VALUED)})\s*:\s*\S*")
 
 
 class Rules:
@@ -33,5 +34,5 @@ def tag_directives(header: str) -> set[str]:
         if (named := re.match(r"\s*([\w-]+)\s*:(.*)", part)) and named[1] not in _VALUED:
             ours, part = named[1] == AGENT.lower(), named[2]
         if ours:
-            found.update(part.split())
+            found.update(_WITH_VALUE.sub("", part).split())
     return found | {"noindex", "nofollow"} if "none" in found else found

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote
 
+from ...common.private_addresses import looks_private
 from .networks import is_private_ip
 from .parsed import Address, parse
 
@@ -78,6 +79,11 @@ def without_credentials(url: Address) -> str:
 
 
 def masked(address: str) -> str:
-    """The address without its credentials, for messages that may end up in a log or in cron's mail."""
+    """The address without its credentials, which are sent as a header instead."""
     url = parse(address)
     return without_credentials(url) if url.username or url.password else address
+
+
+def redacted(address: str) -> str:
+    """For a log: the address, or only its origin if it may hold a password or a key."""
+    return f"{parse(address).origin}/…" if looks_private(address) else address

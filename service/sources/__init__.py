@@ -6,12 +6,12 @@ import builtins
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from ...common.addresses import as_typed, key_of, parse
+from ...common.addresses import as_typed, parse
 from ...common.errors import NotFound, TooLarge
 from ...store import frontier, hosts, imports, sources
 from ...store.crawl_records import SourceRow
 from ..context import Context, check_window
-from ..source_records import Added, Progress, Source, Summary
+from ..source_records import Added, Progress, Source, SourceLabel, Summary
 from . import crawling, removal, settings, views
 from .views import SourceRef
 
@@ -61,15 +61,15 @@ class Sources:
         return [Added(source, new) for source, (_, new) in zip(described, stored, strict=True)]
 
     def _add(self, address: str, options: dict[str, Any], update: bool) -> tuple[SourceRow, bool]:
-        db, key = self._context.db, key_of(address)
+        db, key = self._context.db, sources.key_for(address)
         known = sources.id_of(db, key)
         row = self._row(known or sources.insert(db, address, key))
-        if update and known:
-            imports.disown_source(db, known)
         if update or not known:
             # Another spelling of a failing address may be the cure: HTTPS, say, or a new password.
-            is_respelt = row.error and key == key_of(row.url)
+            is_respelt = row.error and key == sources.key_for(row.url)
             settings.apply(db, row, options | {"url": address} if is_respelt else options)
+        if known:
+            imports.disown_source(db, known)
         return row, not known
 
     def configure(
@@ -96,6 +96,11 @@ class Sources:
 
     def list(self) -> builtins.list[Source]:
         return views.with_counts(self._context, self._visible_rows())
+
+    def labels(self) -> builtins.list[SourceLabel]:
+        """Each source's id, name and folder. It is quick, since nothing is counted."""
+        described = (views.describe(self._context, row) for row in self._visible_rows())
+        return [SourceLabel(source.id, source.name, source.folder) for source in described]
 
     def get(self, source: SourceRef) -> Source:
         return views.with_counts(self._context, [self._row(source)])[0]

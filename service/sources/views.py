@@ -1,6 +1,6 @@
 """Sources as an account sees them."""
 
-from ...common.addresses import as_typed, key_of, parse
+from ...common.addresses import as_typed, parse
 from ...common.dates import moment
 from ...common.errors import NotFound
 from ...common.records import LIKE, OWNER
@@ -21,7 +21,7 @@ def find(context: Context, source: SourceRef) -> SourceRow:
     """To a member, a private source looks like no source at all."""
     if isinstance(source, str) and source.isascii() and source.isdigit() and len(source) < 19:
         source = int(source)
-    source_id = source if isinstance(source, int) else sources.id_of(context.db, key_of(as_typed(source)))
+    source_id = source if isinstance(source, int) else sources.id_at(context.db, as_typed(source))
     if (row := source_id and 0 < source_id < 2**63 and sources.get(context.db, source_id)) and may_see(context, row):
         return row
     raise NotFound(f"The library has no source {source!r}")

@@ -4,16 +4,17 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
-from flask import current_app, flash, render_template, request
+from flask import current_app, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
 from ...service.source_records import Added, as_error
 from ..errors import message_of
 from ..guards import require_private_permitted
+from ..route_flags import forbid_caching
 from . import forms
 from .base import blueprint, library
-from .filters import counted, name_of
+from .filters import counted
 from .starters import starter_sets
 
 PAGE_SIZE = 50
@@ -22,6 +23,15 @@ PAGE_SIZE = 50
 @blueprint.app_template_filter()
 def with_remedy(reason: str) -> str:
     return message_of(as_error(reason))
+
+
+def _watching() -> dict[str, Any]:
+    """For a page that shows the crawl's progress, and asks for itself again to bring its rows up to date."""
+    forbid_caching()  # It shows the owner's addresses, keys and all.
+    shown: dict[str, Any] = {name: request.args.get(name) for name in ("q", "failing", "offset")}
+    here = "pages.source" if (path := request.view_args) else "pages.sources"
+    poll = url_for(here, **(path or {}), **shown, watched=1)
+    return {"progress": library().sources.progress(), "poll": poll, "watched": forms.ticked("watched")}
 
 
 def first_run() -> str:
@@ -42,14 +52,14 @@ def sources() -> str:
     if forms.ticked("failing"):
         found = [one for one in found if one.error]
     places = {folder: place for place, folder in enumerate([*library().sources.folders(), None])}
-    found.sort(key=lambda one: (places.get(one.folder, 0), not one.error, name_of(one).casefold()))
+    found.sort(key=lambda one: (places.get(one.folder, 0), not one.error, one.name.casefold()))
     shown = found[offset : offset + PAGE_SIZE]
     return render_template(
         "sources.html",
         sources=everything,
         groups=[(folder, list(group)) for folder, group in groupby(shown, lambda one: one.folder)],
         onward=offset + PAGE_SIZE if offset + PAGE_SIZE < len(found) else None,
-        progress=library().sources.progress(),
+        **_watching(),
     )
 
 
@@ -139,7 +149,7 @@ def source(source_id: int) -> str:
         source=library().sources.get(source_id),
         problems=library().sources.problems(source_id),
         is_public=source_id in library().exports.public_sources(),
-        progress=library().sources.progress(),
+        **_watching(),
     )
 
 
