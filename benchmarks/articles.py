@@ -52,7 +52,8 @@ def file_names(node):
     values = [value for name, value in node.attributes.items() if value and re.search("src|original|url", name)]
     addresses = [word.rstrip(",") for value in values for word in value.split() if "/" in word and word[:5] != "data:"]
     paths = [re.split(r"\.(?:jpe?g|png|gif|webp|avif|svg)", unquote(address))[0] for address in addresses]
-    return {re.sub(r"[-_@]\d+(x\d*|w)$|-scaled$|\?.*", "", path).rpartition("/")[2] for path in paths}
+    names = {re.sub(r"[-_@]\d+(x\d*|w)$|-scaled$|\?.*", "", path).rpartition("/")[2] for path in paths}
+    return {name for name in names if not re.search("placeholder|spacer|blank", name)}
 
 
 def link_key(node):

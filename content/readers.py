@@ -11,6 +11,8 @@ from .html import read_html
 from .plain_text import read_text
 
 HTML = "text/html"
+XHTML = "application/xhtml+xml"
+PDF = "application/pdf"
 PLAIN_TEXT = "text/plain"
 
 _BINARY_SIGNATURES = (
@@ -53,15 +55,27 @@ class Resource:
     def media_type(self) -> str:
         """The declared type, unless the content shows it to be another."""
         declared = media_type_of(self.content_type)
-        return HTML if "html" in declared or self.looks_like_html else declared or PLAIN_TEXT
+        if self.data[:1024].lstrip().startswith(b"%PDF-"):
+            return PDF
+        if declared != XHTML and ("html" in declared or self.looks_like_html):
+            return HTML
+        return declared or PLAIN_TEXT
 
 
 Reader = Callable[[Resource, bool], Document]
 """Takes a resource, and whether its links are wanted."""
 
+
+def _read_pdf(resource: Resource, links: bool) -> Document:
+    from .pdf import read_pdf  # Most crawls meet no PDF, and need not load PDFium.
+
+    return read_pdf(resource.data)
+
+
 READERS: dict[str, Reader] = {
     HTML: lambda resource, links: read_html(resource.text, resource.url, links=links),
-    "application/xhtml+xml": lambda resource, links: read_html(resource.text, resource.url, links=links),
+    XHTML: lambda resource, links: read_html(resource.text, resource.url, links=links, xhtml=True),
+    PDF: _read_pdf,
     PLAIN_TEXT: lambda resource, _: read_text(resource.text),
     "text/markdown": lambda resource, _: read_text(resource.text),
 }

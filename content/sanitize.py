@@ -1,5 +1,7 @@
 """The one filter that every article's HTML passes before it is stored."""
 
+import re
+
 import nh3
 
 ID_PREFIX = "article-"
@@ -19,6 +21,11 @@ _REMOVED_WITH_CONTENT = """
     annotation annotation-xml audio canvas datalist iframe noembed noframes script select style svg template textarea
     title video"""
 
+# nh3 takes quadratic time to escape one long text or attribute value.
+_LONGEST_RUN = 10_000
+_LONG_TEXT = re.compile(rf">[^<>]{{{_LONGEST_RUN},}}")
+_RUN = re.compile(rf"(?:&#?\w{{1,8}};|.){{1,{_LONGEST_RUN}}}", re.DOTALL)
+
 _CLEANER = nh3.Cleaner(
     tags={*_TEXT_TAGS.split(), *_MATH_TAGS.split()},
     clean_content_tags=set(_REMOVED_WITH_CONTENT.split()),
@@ -34,6 +41,7 @@ _CLEANER = nh3.Cleaner(
         "th": {"colspan", "rowspan", "scope"},
         **{tag: set(_MATH_ATTRIBUTES.split()) for tag in _MATH_TAGS.split()},
     },
+    attribute_filter=lambda tag, name, value: value if len(value) <= _LONGEST_RUN else None,
     url_schemes={"http", "https", "mailto"},
     url_relative=lambda address: address if address.startswith(f"#{ID_PREFIX}") else None,
     id_prefix=ID_PREFIX,
@@ -42,4 +50,6 @@ _CLEANER = nh3.Cleaner(
 
 def sanitize(html: str) -> str:
     """Keep only structure, text, links and images: no script, style, class, form or embedded page."""
+    if len(html) > 10 * _LONGEST_RUN:  # Comments cut a text into short ones, and are then removed.
+        html = _LONG_TEXT.sub(lambda text: "<!---->".join(_RUN.findall(text[0])), f"<!---->{html}")
     return _CLEANER.clean(html).strip()

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from .blocks import Block, Box, Media
-from .class_hints import AMBIGUOUS, BOILERPLATE, CAPTION, GALLERY, HIDDEN, UNWANTED, label_of
+from .blocks import CELLS, Block, Box, Media
+from .class_hints import AMBIGUOUS, BOILERPLATE, CAPTION, CONTENT, GALLERY, HIDDEN, UNWANTED
 from .embeds import embedded_address
 from .images import is_at_most, is_decoration, is_image_file, source_of
 from .links import Resolver
 from .main_text import MainContent
 from .outline import Outline
 
-_NOTE_REFERENCES = 'a[href^="#"]:is(sup > *, :has(> sup), [role=doc-noteref], [class*=footnote])'
+_NOTE_REFERENCES = 'a[href*="#"]:is(sup > *, :has(> sup), [role=doc-noteref], [class*=footnote])'
 _LONGEST_NOTE = 10  # blocks
 _HEADLINE_DISTANCE = 15  # the most blocks between a headline and its article's body
 _LARGEST_TRACKER = 2  # pixels
@@ -42,60 +43,71 @@ def whole_fragment(outline: Outline, resolver: Resolver) -> Article:
 
 def main_article(outline: Outline, content: MainContent, text: list[Block], resolver: Resolver) -> Article:
     """A page's main `text`, with all that goes with it."""
-    shown = {*text, *content.links, *_footnotes(outline, content.root)}
+    shown = {*text, *content.extras, *_footnotes(outline, content.root)}
     start = min([content.root.start, *(block.index for block in text[:1])])
-    end = max((block.index + 1 for block in (*text[-1:], *content.links[-1:])), default=content.root.end)
+    end = max((block.index + 1 for block in (*text[-1:], *content.extras[-1:])), default=content.root.end)
     while end < len(outline.blocks) and outline.blocks[end].is_caption:
         end += 1
     start = _headline_before(outline, start)
     surroundings = _Surroundings(outline, shown, content.root)
     nearby = [item for item in outline.media if start <= item.index <= end and surroundings.allow(item)]
+    nearby = [item for item in nearby if item.index > start or _opens_article(item, content.root)]
     figures = [figure for figure in _figures(nearby, resolver) if surroundings.suit(figure)]
     return Article(shown | _captions(outline.blocks[start:end], figures), figures)
 
 
 class _Surroundings:
-    """Judges an image or embed by the boxes around it."""
+    """Judges an image or embed by the boxes between it and the article's text."""
 
     def __init__(self, outline: Outline, shown: set[Block], root: Box) -> None:
-        blocks = outline.blocks
         self._root = root
-        self._shown = [0, *accumulate(block in shown for block in blocks)]
-        self._teasers = [0, *accumulate(block.linked > 0.5 and not block.is_caption for block in blocks)]
-        self._verdicts: dict[Box, bool] = {}
+        self._shown = [0, *accumulate(block in shown for block in outline.blocks)]
+        self._headlines = [0, *accumulate(map(_is_teasers_headline, outline.blocks))]
+        self._labels: dict[Box, int] = {}
 
     def allow(self, media: Media) -> bool:
-        """Whether no box between it and the article's text is boilerplate or a teaser."""
-        path, box = [], media.box
-        while box and box not in self._verdicts and not self._has_text(box) and box is not self._root:
-            path.append(box)
-            box = box.parent
-        allowed = self._verdicts.get(box, True) if box else True
-        for box in reversed(path):
-            allowed = self._verdicts[box] = allowed and not self._is_foreign(box)
-        return allowed and not media.in_boilerplate
+        """Whether it is in no boilerplate. In a widget or teaser, it must be a figure or part of a gallery."""
+        labels = self._labels_around(media.box)
+        if media.in_boilerplate or labels & UNWANTED:
+            return False
+        return not labels & AMBIGUOUS or bool(labels & (GALLERY | CAPTION))
 
     def suit(self, figure: Figure) -> bool:
-        """Icons are kept only within a line of text, and a thumbnail that leads to another page only amid the text."""
-        media = figure.media
-        if media.tag != "img" or (self._has_text(media.box) and media.box.end - media.box.start == 1):
+        """Icons are kept only in a line of text or a cell, and a thumbnail of another page only amid the text."""
+        media, box = figure.media, figure.media.box
+        if media.tag != "img" or box.tag in CELLS or (self._has_text(box) and box.end - box.start == 1):
             return True
-        if is_decoration(media.node, figure.address) or label_of(media.node, "img") & UNWANTED:
+        if is_decoration(media.node, figure.address):
             return False
-        is_amid_text = 0 < self._shown[media.index] < self._shown[-1]
-        return is_amid_text or not media.link or is_image_file(media.link) or media.box.tag in ("p", "figure")
+        if not media.link or is_image_file(media.link) or box.tag in ("p", "figure"):
+            return True
+        is_in_marked_body = bool(self._root.label & CONTENT) and self._root.holds(box)
+        return is_in_marked_body or 0 < self._shown[media.index] < self._shown[-1]
 
     def _has_text(self, box: Box) -> bool:
         return self._shown[box.end] > self._shown[box.start]
 
-    def _is_foreign(self, box: Box) -> bool:
-        if box.label & (CAPTION | GALLERY) or box.tag == "figure":
-            return bool(box.label & UNWANTED & ~BOILERPLATE)
-        if box.tag == "header" or (box.label & AMBIGUOUS and box.end <= self._root.start):
-            return bool(box.label & UNWANTED)
-        return box.label >= AMBIGUOUS or (
-            box.end > self._root.start and self._teasers[box.end] > self._teasers[box.start]
-        )
+    def _labels_around(self, box: Box | None) -> int:
+        path = []
+        while box and box not in self._labels and not self._has_text(box) and box is not self._root:
+            path.append(box)
+            box = box.parent
+        labels = self._labels.get(box, 0) if box else 0
+        for inner in reversed(path):
+            labels = self._labels[inner] = labels | self._label(inner)
+        return labels
+
+    def _label(self, box: Box) -> int:
+        """A box's label as it bears on the images in it."""
+        if box.label & CAPTION or box.tag == "figure":
+            return box.label & ~BOILERPLATE | CAPTION
+        if box.tag == "header" or box.end <= self._root.start:  # around the opening picture
+            return box.label & ~AMBIGUOUS
+        return box.label | (AMBIGUOUS if self._headlines[box.end] > self._headlines[box.start] else 0)
+
+
+def _is_teasers_headline(block: Block) -> bool:
+    return block.linked > 0.5 and block.size > 15 and not block.is_caption
 
 
 def _figures(media: list[Media], resolver: Resolver) -> list[Figure]:
@@ -150,7 +162,7 @@ def _is_framed(box: Box, framed: set[Box]) -> bool:
 
 def _footnotes(outline: Outline, root: Box) -> list[Block]:
     """The blocks that the text's note references lead to, wherever they stand."""
-    names = {link.attrs.sget("href")[1:] for link in root.node.css(_NOTE_REFERENCES)}
+    names = {unquote(link.attrs.sget("href").partition("#")[2]) for link in root.node.css(_NOTE_REFERENCES)}
     if not names:
         return []
     boxes = {box.node.mem_id: box for box in outline.boxes}
@@ -162,6 +174,16 @@ def _footnotes(outline: Outline, root: Box) -> list[Block]:
             if (box := boxes.get(node.mem_id)) and box.end - box.start <= _LONGEST_NOTE:
                 notes += outline.blocks[box.start : box.end]
     return notes
+
+
+def _opens_article(media: Media, root: Box) -> bool:
+    """Whether a picture above all of the article's words belongs to it, and is not the site's banner."""
+    box: Box | None = media.box
+    for _ in range(_HEADLINE_DISTANCE):
+        if box is None or box is root or box.tag in ("article", "figure", "main"):
+            return box is not None
+        box = box.parent
+    return False
 
 
 def _headline_before(outline: Outline, start: int) -> int:

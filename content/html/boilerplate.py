@@ -17,10 +17,13 @@ from .class_hints import (
     PANEL,
     labelling_names,
 )
+from .links import leads_off_site
 from .phrases import BOILERPLATE_LINE, CLOSING_HEADING
 
 _SHORT_POST = 200
 _LONGEST_NOTICE = 2500
+_FEWEST_SWITCHES = 4
+_LONGEST_TOOL = 250  # the prose that describes one switch
 
 
 def drop_labelled(page: Candidates, *, forum: bool) -> bool:
@@ -55,18 +58,37 @@ def _heads(page: Candidates, box: Box, body: Box) -> bool:
     )
 
 
-def drop_teasers(page: Candidates) -> None:
-    """Drop rows of cards that advertise other pages, unless they are a good part of the prose."""
+def drop_teasers(page: Candidates, url: str) -> None:
+    """Drop rows of cards that advertise the site's other pages, unless they are a good part of the prose."""
     rows = defaultdict(list)
     for box in page.boxes:
-        if 2 <= box.end - box.start <= 8 and page.weight(box) < 600:
+        if 2 <= box.end - box.start <= 8 and page.weight(box) < 600 and box.tag not in ("ul", "ol"):
             for block in page.blocks[box.start : min(box.end, box.start + 3)]:
                 if block.linked > 0.9 and (block.size > 25 or block.box.tag in HEADINGS):
-                    rows[box.parent].append(box)
+                    if not leads_off_site(block.opening_link, url):
+                        rows[box.parent].append(box)
                     break
     cards = [box for row in rows.values() if len(row) >= 3 for box in row]
     if sum(map(page.weight, cards)) < 0.15 * page.total:
         page.drop_boxes(cards)
+
+
+def drop_tool_panel(page: Candidates, switches: list[Box]) -> None:
+    """Drop a panel of tools that are switched on and off, after the page's own text. A checklist is no panel."""
+    switches = [box for box in switches if "li" not in (box.tag, (box.parent or box).tag)]
+    if len(switches) < _FEWEST_SWITCHES:
+        return
+    panel = switches[0]
+    while panel.parent and not panel.holds(switches[-1]):
+        panel = panel.parent
+    if (
+        panel.tag != "table"
+        and not panel.label & (CONTENT | MAIN)
+        and not page.has_headline(panel)
+        and page.between(0, panel.start) >= _SHORT_POST
+        and page.weight(panel) < _LONGEST_TOOL * len(switches)
+    ):
+        page.drop_boxes([panel])
 
 
 def drop_stock_phrases(page: Candidates, *, forum: bool) -> None:

@@ -48,18 +48,31 @@ def tidy_sections(blocks: list[Block], *, marked: bool) -> list[Block]:
     )
 
 
-def own_links(candidates: list[Block], text: list[Block]) -> list[Block]:
-    """Return the blocks of links that an author wrote within or after the text, with the headings above them."""
-    chosen, links, heading = set(text), [], None
+def extra_blocks(candidates: list[Block], text: list[Block]) -> list[Block]:
+    """Return what an author wrote within or after the text, but the text leaves out, with the headings above it.
+
+    These are lines and lists of links, and list items and quotations that repeat something.
+    """
+    chosen, extras, heading = set(text), [], None
     for block in candidates:
+        box = block.box
         if not text or block.index < text[0].index or block in chosen:
             heading = None
-        elif block.box.tag in HEADINGS and block.linked < _LINKED:
+        elif box.tag in HEADINGS and block.linked < _LINKED:
             heading = block
-        elif block.linked >= _LINKED and (block.box.tag in _WRITTEN or block.cell) and block.opening_link[:1] != "#":
-            links += [heading, block] if heading else [block]
+        elif (
+            block.cell
+            or _is_listed_or_quoted(box)
+            or (block.linked >= _LINKED and box.tag in _WRITTEN and not block.opening_link.startswith("#"))
+        ):
+            extras += [heading, block] if heading else [block]
             heading = None
-    return links
+    return extras
+
+
+def _is_listed_or_quoted(box: Box) -> bool:
+    parent = box.parent or box
+    return box.tag == "li" or "blockquote" in (box.tag, parent.tag, (parent.parent or parent).tag)
 
 
 def without_repeats(blocks: list[Block]) -> list[Block]:

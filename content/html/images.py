@@ -21,9 +21,10 @@ _PLACEHOLDER = re.compile(
     r"/[\w-]{0,30}(?:spacer|blank|pixel|placeholder|transparent|clear|1x1)\.(?:gif|png|svg)", re.I
 )
 _DECORATION = re.compile(
-    r"(?<![a-z])(?:logos?|icons?|favicon|gr?avatars?|badges?|buttons?|spinner|emoji)(?![a-z])", re.I
+    r"(?<![a-z])(?:logos?|icons?|favicon|(?:gr)?avatars?|badges?|buttons?|spinner|emoji)(?![a-z])", re.I
 )
-_STAND_IN = re.compile(r"default|fallback|placeholder|logo", re.I)
+# `hqdefault.jpg` and its like are stills from a video.
+_STAND_IN = re.compile(r"(?<!hq|mq|sd|es)default|fallback|placeholder|logo", re.I)
 
 
 def source_of(image: LexborNode, resolver: Resolver) -> str | None:
@@ -63,9 +64,7 @@ def is_decoration(image: LexborNode, address: str) -> bool:
 def is_stand_in(address: str) -> bool:
     """Whether a page's sharing image is one that its site gives to every page without a picture."""
     name = _file_name(address)
-    return bool(_DECORATION.search(name) or _PLACEHOLDER.search(address)) or (
-        bool(_STAND_IN.search(name)) and not name.endswith("default.jpg", 2)  # hqdefault.jpg is a video's own still
-    )
+    return bool(_DECORATION.search(name) or _STAND_IN.search(name) or _PLACEHOLDER.search(address))
 
 
 def is_image_file(address: str) -> bool:

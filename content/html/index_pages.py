@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from .blocks import HEADINGS, Block, size_of
 from .candidates import SENTENCE
+from .links import leads_off_site
 from .main_text import MainContent
 from .phrases import READ_MORE
 
@@ -30,8 +31,8 @@ _LISTING_TITLE = re.compile(
     | (?:\w+\ ){0,2}index | (?:table\ of\ )?contents | site\ ?map | search\ results.* | .*\ page\ \d+""",
     re.X,
 )
-_SITE = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)", re.I)
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?:\s|$)|[。！？]")
+_PARAGRAPH = 60
 _LONGEST_TEASER = 700
 _LONGEST_INTRODUCTION = 1500
 _DETAILS = 30  # the room beside an entry for its date or count
@@ -68,6 +69,15 @@ def is_listing(content: MainContent, title: str, url: str) -> bool:
         return True
     sentences = sum(len(_SENTENCE_END.findall(block.text)) for block in prose)
     return sentences < 2 and size_of(prose) < 150 and listed > 2 * own_size and bool(many or teasers or not own)
+
+
+def is_running_prose(content: MainContent) -> bool:
+    """Say whether a page is surely no listing. Only then is its next page more of the same article."""
+    prose = size_of([block for block in content.blocks if block.size >= _PARAGRAPH or block.is_verbatim])
+    entries = sum(
+        block.linked > 0.5 and block.size > SENTENCE / 2 and content.root.holds(block.box) for block in content.region
+    )
+    return prose > 0.6 * size_of(content.blocks) and prose > _LONGEST_TEASER * (entries - 3) and not content.forum
 
 
 def _opens_with_an_entry(region: list[Block], url: str) -> bool:
@@ -136,7 +146,7 @@ def _is_title(entry: Block, url: str, *, named: bool) -> bool:
         return not link.startswith("#")
     if named and tag in HEADINGS:
         return "#" not in link
-    if not link or "#" in link or ((site := _SITE.match(link)) and site[1].lower() not in url):
+    if not link or "#" in link or leads_off_site(link, url):
         return False
     return (
         tag in HEADINGS

@@ -1,5 +1,7 @@
 """The addresses that a page leads to."""
 
+import re
+
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -9,6 +11,7 @@ MAX_LINKS = 50_000
 MAX_ADDRESS_LENGTH = 4_000  # a longer link or base is ignored
 _CONTENT_LINKS = 200  # how many of the content's links are moved to the front
 
+_SITE = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)", re.I)
 _FOLLOWED = ", ".join(f'{tag}[href]:not([href^="#"], [rel*=nofollow i])' for tag in ("a", "area"))
 _FEED_TYPES = frozenset(("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json"))
 
@@ -53,6 +56,11 @@ def declared_links(tree: LexborHTMLParser, resolver: Resolver) -> tuple[str | No
         elif "feed" in relations or media_type in _FEED_TYPES or _is_json_feed(media_type, attributes.sget("href")):
             feeds.append(resolver.resolve(attributes.get("href")))
     return canonical, tuple(dict.fromkeys(filter(None, feeds)))
+
+
+def leads_off_site(reference: str, url: str) -> bool:
+    """Say whether a link on the page at `url` names another site."""
+    return bool(site := _SITE.match(reference)) and site[1].lower() not in url
 
 
 def _is_json_feed(media_type: str, reference: str) -> bool:

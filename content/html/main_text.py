@@ -5,10 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from .blocks import HEADINGS, Block, Box
-from .boilerplate import drop_ambiguous, drop_labelled, drop_stock_phrases, drop_teasers
+from .boilerplate import drop_ambiguous, drop_labelled, drop_stock_phrases, drop_teasers, drop_tool_panel
 from .candidates import Candidates
 from .class_hints import CONTENT, LEAD, MAIN, TOC, is_book_part
-from .cleanup import own_links, tidy_article, tidy_sections, without_repeats
+from .cleanup import extra_blocks, tidy_article, tidy_sections, without_repeats
 from .outline import Outline
 
 _FORUM_ADDRESS = re.compile(
@@ -24,7 +24,7 @@ _ITEMS = frozenset(("li", "dd", "dt"))
 @dataclass(frozen=True, slots=True)
 class MainContent:
     blocks: list[Block]  # the main text
-    links: list[Block]  # lists and lines of links that the article shows, but that are no part of its text
+    extras: list[Block]  # what the article shows beside its text, such as lists of links
     root: Box  # the element that holds it
     region: list[Block]  # all of the page's main area but its labelled boilerplate, links and teasers included
     forum: bool
@@ -41,7 +41,8 @@ def find_content(outline: Outline, url: str) -> MainContent:
     table = max((box for box in boxes if box.label & TOC), key=lambda box: box.end - box.start, default=None)
     contents = len(page.within(table)) if table else 0
     drop_stock_phrases(page, forum=forum)
-    drop_teasers(page)
+    drop_teasers(page, url)
+    drop_tool_panel(page, outline.switches)
     if forum and (posts := _posts(page, boxes, area)):
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
@@ -55,8 +56,8 @@ def find_content(outline: Outline, url: str) -> MainContent:
         most = next((box for box in boxes if box.end - box.start > 1 and page.weight(box) >= enough), area)
         root = _whole_section(page, most)
         blocks = _lead(page, root) + tidy_sections(page.within(root), marked=marked)
-    links = [] if forum else own_links(page.within(root), blocks)
-    return MainContent(without_repeats(blocks), links, root, region, forum, contents)
+    text = without_repeats(blocks)
+    return MainContent(text, extra_blocks(blocks if forum else page.within(root), text), root, region, forum, contents)
 
 
 def _main_area(page: Candidates) -> Box:

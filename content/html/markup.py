@@ -32,6 +32,8 @@ def article_html(tree: LexborHTMLParser, outline: Outline, article: Article, res
     holder = cut_out(tree, outline, article)
     _rewrite_links(holder, resolver)
     _unwrap_layout_tables(tree, holder)
+    for node in holder.css('script[type^="math/tex"]'):
+        rename(tree, node, "code")
     for node in holder.css(_EMPTY)[holder.first_child is None :]:
         node.decompose(recursive=False)
     names = _RENAMED | _DEMOTED if any(block.box.tag == "h1" for block in article.blocks) else _RENAMED

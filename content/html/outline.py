@@ -12,11 +12,11 @@ from .phrases import NEEDS_SCRIPTS
 # How the walk treats a tag. These are plain ints because it compares them for every node.
 _TEXT, _SKIP, _BREAK, _MEDIA, _INPUT, _MATH, _BLOCK, _LINK, _SCRIPT, _STRIKE, _INLINE = range(11)
 _TAGS = {
-    _SKIP: "canvas datalist link meta noembed noframes rp rt script select source style svg template textarea title",
+    _SKIP: "canvas datalist link meta noembed noframes rp rt select source style svg template textarea title",
     _BREAK: "br",
     _MEDIA: "audio embed iframe img video",
     _INPUT: "input",
-    _MATH: "math",
+    _MATH: "math script",
     _BLOCK: """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption
         figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav noscript ol p plaintext
         pre search section summary table td th tr ul xmp""",
@@ -173,9 +173,16 @@ class Outline:
 
     def _add_leaf(self, node: LexborNode, handling: int, tag: str, box: Box, link: str, within: int) -> None:
         if handling == _MEDIA:
-            self.media.append(Media(node, tag, box, len(self.blocks), link, bool(within & _IN_BOILERPLATE)))
-        elif handling == _MATH:
+            self.media.append(
+                Media(
+                    node, tag, box, len(self.blocks), link, within & (_IN_BOILERPLATE | _IN_CAPTION) == _IN_BOILERPLATE
+                )
+            )
+        elif tag == "math":
             self._add(node, math_text(node), link, within)
+        elif tag == "script":
+            if node.attrs.sget("type").startswith("math/tex"):  # MathJax's source
+                self._add(node, node.text(), link, within)
         elif node.attrs.get("type") == "checkbox":
             self.switches.append(box)
 

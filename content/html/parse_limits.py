@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 
 import numpy as np
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from ...common.errors import TooLarge
 
@@ -23,6 +23,9 @@ MAX_REOPENED = 500_000  # the parser copies each unclosed formatting tag into ev
 _HARMLESS_TAGS = 20_000
 _SAMPLING_STEP = 20_000
 
+_XHTML = re.compile(rb"<\?xml|xhtml", re.I)
+# In HTML these never close themselves, so one that does in XHTML would swallow the rest of the page.
+_SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|noscript|select|video|audio|canvas)\b([^<>]*)/>")
 _FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
 _INLINE = _FORMATTING | {b"a", b"span", b"p"}
 _CLOSED_BY_NEXT = frozenset(b"a p li dd td option optgroup".split())
@@ -43,14 +46,21 @@ _TOKEN = re.compile(
 )
 
 
-def parse(html: str | bytes) -> LexborHTMLParser:
+def parse(html: str | bytes, *, xhtml: bool = False) -> LexborHTMLParser:
     """Parse a page, given as text or as valid UTF-8, or raise TooLarge."""
     if len(html) > MAX_CHARACTERS:
         raise TooLarge(f"The page is longer than {MAX_CHARACTERS:,} characters")
     data = (html.encode(errors="replace") if isinstance(html, str) else html).removeprefix(codecs.BOM_UTF8)
+    if xhtml or _XHTML.search(data, 0, 300):
+        data = _SELF_CLOSED.sub(rb"<\1\2></\1>", data)
     if _could_be_slow(data):
         _measure(data)
     return LexborHTMLParser(data, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def body_of(tree: LexborHTMLParser) -> LexborNode:
+    """Return the body, or the root of a frameset, which has none."""
+    return tree.body or tree.tags("html")[0]
 
 
 def too_deep() -> TooLarge:

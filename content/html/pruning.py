@@ -11,15 +11,19 @@ from .outline import Outline
 
 # An article that lies within one of these keeps the element. Of any other, it keeps only the content.
 _MEANINGFUL = frozenset(("blockquote", "dl", "figure", "ol", "p", "pre", "table", "ul", "h1", "h2", "h3", "h4"))
+_LONGEST_LABEL = 60
 
 
-def cut_out(tree: LexborHTMLParser, outline: Outline, article: Article) -> LexborNode:
-    """Return a new element that holds only the article. The tree is taken apart to make it."""
+def cut_out(tree: LexborHTMLParser, outline: Outline, article: Article, *, whole: bool = False) -> LexborNode:
+    """Return a new element that holds only the article. The tree is taken apart to make it.
+
+    The elements around the article are left behind, unless it is to stay `whole`.
+    """
     holder = tree.create_node("div")
     owners = [block.box for block in article.blocks] + [figure.media.box for figure in article.figures]
     if not owners:
         return holder
-    needed, scope = _ancestry(owners)
+    needed, scope = _ancestry([*owners, outline.boxes[-1]] if whole else owners)
     for figure in article.figures:
         _put_in_place(tree, figure)
     _remove_the_rest(outline, article, needed)
@@ -84,20 +88,18 @@ def _put_in_place(tree: LexborHTMLParser, figure: Figure) -> None:
     else:
         link = tree.create_node("a")
         link.attrs["href"] = figure.address
-        title, site = node.attrs.sget("title").strip(), site_of(figure.address)
-        is_file = figure.media.tag in ("audio", "video")
-        link.insert_child(
-            f"{title} ({site})"
-            if title
-            else f"{figure.media.tag.title()} ({site})"
-            if is_file
-            else figure.address.partition("?")[0]
-            if len(figure.address) > 80
-            else figure.address
-        )
+        link.insert_child(_embed_label(figure))
         new = tree.create_node("p")
         new.insert_child(link, move=True)
     node.insert_before(new, move=True)
+
+
+def _embed_label(figure: Figure) -> str:
+    media, address = figure
+    name = media.node.attrs.sget("title").strip() or {"audio": "Audio", "video": "Video"}.get(media.tag)
+    if name:
+        return f"{name} ({site_of(address)})"
+    return address if len(address) <= _LONGEST_LABEL else f"{address[:_LONGEST_LABEL]}…"
 
 
 def _mark_captions(tree: LexborHTMLParser, boxes: set[Box], article: Article) -> None:

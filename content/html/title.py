@@ -17,17 +17,23 @@ _SHORT_NAME = 15
 
 
 def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block], shown: list[Block], url: str) -> str:
-    """Return the part of `<title>` that the page repeats as its headline, or else that is not the site's name."""
+    """Return the headline that the page's metadata confirms, or else the part of `<title>` that is not the site's."""
     nodes = (tree.head and tree.head.css("title")) or tree.tags("title")
     titles = (node.text() for node in nodes if node.parent and node.parent.tag not in ("svg", "symbol", "g"))
+    if cited := _tidy(tags.get("citation_title", "")):
+        return cited
     shared = _tidy(tags.get("og:title") or tags.get("twitter:title") or "")
     headlines = [_tidy(block.text) for block in blocks if block.box.tag == "h1" and not block.opening_link][:5]
     title = _tidy(next(titles, "")) or shared or next(iter(headlines), "") or _first_heading(blocks)
     cuts = [(title[: cut.start()], title[cut.end() :]) for cut in _SEPARATOR.finditer(title)]
     cuts = [(head, tail) for head, tail in cuts if head and tail]
+    sites = _site_names(tags, url)
+    # A side of a cut is left to the rules below, since a site's name may be in both the banner and `og:title`.
+    sides = {_key(title), *(_key(side) for cut in cuts for side in cut)}
+    if _key(shared) not in sites | sides and _key(shared) in map(_key, headlines):
+        return shared
     if not cuts:
         return title
-    sites = _site_names(tags, url)
     if _key(title) in map(_key, headlines) and _key(cuts[-1][1]) not in sites:
         return title
     opening = [_key(block.text) for block in shown[:3] if block.box.tag in HEADINGS]
