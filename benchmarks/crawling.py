@@ -23,7 +23,7 @@ class Run(NamedTuple):
     cpu: float
     own_cpu: float
     memory: list
-    """Every quarter second, the megabytes of the command and of its largest child."""
+    """Twice a second, the megabytes of the command, of its largest descendant, and of them all."""
 
     output: object
 
@@ -52,13 +52,13 @@ def wait_for(port):
 
 
 @contextmanager
-def real_site(folder, pages):
-    """Build the site of saved pages in the folder unless it is there, serve it, and yield its port."""
+def real_site(folder, pages, saved=None):
+    """Build a site in the folder unless it is there, serve it, and yield its port. It is made of the `saved` pages."""
     from public_data import DATA
 
     if not (folder / "nginx.conf").exists():
-        options = ["--out", folder, "--pages", pages, "--port", free_port()]
-        subprocess.run([sys.executable, PEERS / "make_site.py", DATA / "pages", *map(str, options)], check=True)
+        options = [saved or DATA / "pages", "--out", folder, "--pages", pages, "--port", free_port()]
+        subprocess.run([sys.executable, PEERS / "make_site.py", *map(str, options)], check=True)
     for page in folder.glob("www/p/*"):  # so that the first crawler does not pay for reading the disk
         page.read_bytes()
     port = int((folder / "nginx.conf").read_text().partition("127.0.0.1:")[2].partition(";")[0])
@@ -67,32 +67,43 @@ def real_site(folder, pages):
         yield port
 
 
+def command(db, *arguments):
+    """Likelier's command line, with the source compiled as an installer would have."""
+    for name in ("cli", "common", "content", "crawler", "recommender", "service", "store", "web"):
+        compileall.compile_dir(import_module(f"likelier.{name}").__path__[0], quiet=1)
+    return [sys.executable, "-m", "likelier.cli", *map(str, ["--db", db, *arguments])]
+
+
+class Meter:
+    """The CPU time and memory of a process and its descendants, sampled from outside."""
+
+    def __init__(self, pid):
+        self.process, self.cpu, self.memory = psutil.Process(pid), {}, []
+
+    def sample(self):
+        """The total counts a page of memory once, however many of the processes share it."""
+        sizes, total = [], 0
+        with suppress(psutil.Error):
+            for each in (self.process, *self.process.children(recursive=True)):
+                self.cpu[each.pid], memory = sum(each.cpu_times()[:2]), each.memory_full_info()
+                sizes.append(memory.rss / 2**20)
+                total += memory.pss / 2**20
+            self.memory.append((sizes[0], max(sizes[1:], default=0), total))
+
+
 def likelier(db, *arguments):
     """Run the command with --json, and measure it from start to exit."""
-    for name in (
-        "cli",
-        "common",
-        "content",
-        "crawler",
-        "recommender",
-        "service",
-        "store",
-    ):  # as an installer would have
-        compileall.compile_dir(import_module(f"likelier.{name}").__path__[0], quiet=1)
-    command = [sys.executable, "-m", "likelier.cli", "--db", db, *arguments, "--json"]
-    started, memory, own_cpu, children = time.perf_counter(), [], 0, {}
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE)
-    while True:
-        with suppress(psutil.Error):
-            own_cpu = sum(process.cpu_times()[:2])
-            children |= {child.pid: sum(child.cpu_times()[:2]) for child in process.children()}
-            sizes = [each.memory_info().rss / 2**20 for each in (process, *process.children())]
-            memory.append((sizes[0], max(sizes[1:], default=0)))
-        with suppress(subprocess.TimeoutExpired):
-            output, _ = process.communicate(timeout=0.25)
-            break
-    assert process.returncode == 0, command
-    return Run(time.perf_counter() - started, own_cpu + sum(children.values()), own_cpu, memory, json.loads(output))
+    line = command(db, *arguments, "--json")
+    started = time.perf_counter()
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
+        meter = Meter(process.pid)
+        while process.returncode is None:
+            meter.sample()
+            with suppress(subprocess.TimeoutExpired):
+                output, _ = process.communicate(timeout=0.5)
+    assert process.returncode == 0, line
+    seconds = time.perf_counter() - started
+    return Run(seconds, sum(meter.cpu.values()), meter.cpu.get(process.pid, 0), meter.memory, json.loads(output))
 
 
 def stored_pages(db):

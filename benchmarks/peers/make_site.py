@@ -1,6 +1,7 @@
 """Build a closed, linked site out of real saved pages, and an nginx config that serves it on 127.0.0.1.
 
     python make_site.py ../shared/data/pages --out site --port 18471
+    python make_site.py /usr/share/doc/debian-handbook/html --out site
     nginx -p "$PWD/site" -c nginx.conf          # foreground; start at http://127.0.0.1:18471/p/0.html
 
 Pages keep their real markup, scripts and size, re-encoded as UTF-8. Links to the page's own site become links to
@@ -29,7 +30,7 @@ NGINX_CONF = """\
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {{ worker_connections 256; }}
 http {{
-  access_log off; sendfile on; keepalive_requests 100000;
+  access_log off; log_not_found off; sendfile on; keepalive_requests 100000;
   client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
   types {{ text/html html; text/plain txt; }} charset utf-8;
   server {{ listen 127.0.0.1:{port}; root www; }}
@@ -38,7 +39,9 @@ http {{
 
 
 def sources(data: Path):
-    """Yield (original URL, HTML) for every saved page."""
+    """Yield (original URL, HTML) for every saved page, in JSON Lines or in a folder for each language."""
+    for path in sorted(data.glob("*/*.html")):
+        yield f"https://book.example/{path.parent.name}/{path.name}", path.read_text(encoding="utf-8")
     for path in sorted(data.glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             yield from ((page["url"], page["html"]) for page in map(json.loads, lines))

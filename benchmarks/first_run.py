@@ -1,0 +1,58 @@
+"""A new server's first crawl of 300 feeds of 30 entries, under default politeness.
+
+Each feed has its own 127.x address and answers after 200 ms, and its articles are made up. Times run from the moment
+that the feeds are added to a running `likelier serve`. Memory is that of the whole process tree. Needs Linux.
+"""
+
+import argparse
+import json
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from urllib.request import urlopen
+
+from crawl_server import serving
+from crawling import Meter, command, free_port, running, wait_for
+
+from likelier.service import Library
+
+OFFERS = 10
+"""A new profile can start rating once it is offered this many pages."""
+
+
+def stored(db):
+    with closing(sqlite3.connect(db)) as connection:
+        return connection.execute("SELECT count(*) FROM pages").fetchone()[0]
+
+
+def offered(port):
+    with urlopen(f"http://127.0.0.1:{port}/api/v1/profiles/default/recommendations") as answer:
+        return len(json.load(answer)["items"])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--feeds", type=int, default=300)
+    parser.add_argument("--entries", type=int, default=30)
+    options, port = parser.parse_args(), free_port()
+    total = options.feeds * options.entries
+    with tempfile.TemporaryDirectory() as folder, serving(options.feeds, options.entries) as (urls, _):
+        db = Path(folder, "library.db")
+        with Library(db) as library, running(*command(db, "serve", "--port", port)) as server:
+            wait_for(port)
+            meter, started, ready = Meter(server.pid), time.perf_counter(), None
+            library.sources.add(urls, allow_private=True)
+            while (count := stored(db)) < total and time.perf_counter() - started < 60 + 10 * options.entries:
+                if ready is None and count >= OFFERS and offered(port) >= OFFERS:
+                    ready = time.perf_counter() - started
+                meter.sample()
+                time.sleep(0.5 if ready else 0.2)
+            seconds = time.perf_counter() - started
+    print(f"Ready to rate in {ready or seconds:.1f} s; {count:,} of {total:,} pages stored in {seconds:.1f} s")
+    print(f"{sum(meter.cpu.values()):.0f} s of CPU, and at most {max(size for *_, size in meter.memory):.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
