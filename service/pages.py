@@ -51,9 +51,9 @@ class Pages:
         """Pages with all of the words and "quoted phrases", from both tables and the account's own bookmarks."""
         return search.pages(self._context, query, limit, offset)
 
-    def find(self, query: str, *, limit: int = 20, offset: int = 0) -> Hits:
-        """As `search`, with how many pages match and each one's matching passage."""
-        return search.hits(self._context, query, limit, offset)
+    def find(self, query: str, *, limit: int = 20, offset: int = 0, among: Iterable[int] | None = None) -> Hits:
+        """As `search`, with how many pages match and each one's matching passage. `among` names the pages to give."""
+        return search.hits(self._context, query, limit, offset, among)
 
     def reorder(self, page_ids: Iterable[int], order: str) -> list[Page]:
         """Some pages in an order. Those that it does not tell apart stay as they were given."""

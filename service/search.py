@@ -1,5 +1,6 @@
 """Full-text search, with a count and the passages that matched."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from ..common.records import Page
 from ..common.shapes import Json, Shaped
 from ..common.words import Query
 from ..store import page_queries
+from ..store.page_filter import visible_to
 from ..store.search import RANKED_MATCHES, Finder
 from .context import Context, check_window
 
@@ -49,11 +51,16 @@ def pages(context: Context, text: str, limit: int, offset: int) -> list[Page]:
         return list(page_queries.by_id(db, Finder(db).best(query, context.account, limit, offset)).values())
 
 
-def hits(context: Context, text: str, limit: int, offset: int) -> Hits:
+def hits(context: Context, text: str, limit: int, offset: int, among: Iterable[int] | None = None) -> Hits:
+    """With `among`, the items are those pages, and only the count comes from the index."""
     query, db = _query(text, limit, offset), context.db
     with db.read():
         finder = Finder(db)
-        found = page_queries.by_id(db, finder.best(query, context.account, limit, offset), text=True).values()
+        if among is None:
+            ids = finder.best(query, context.account, limit, offset)
+        else:
+            ids = page_queries.matching(db, visible_to(context.account), among)
+        found = page_queries.by_id(db, ids, text=True).values()
         total = finder.count(query, context.account)
         spellings = {form for term in query.terms for forms in finder.spellings(term).values() for form in forms}
     pattern = pattern_for(spellings, [word for term in query.terms for word in term.acronyms]) if spellings else None

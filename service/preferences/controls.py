@@ -98,6 +98,18 @@ def wishes_in(expression: str) -> dict[str, Wish]:
     return wishes
 
 
+def edited(expression: str, wishes: Wishes) -> str:
+    """The expression for some wishes: the given one, unchanged, if it has just those."""
+    result = expression_of(wishes)
+    return expression if result == expression_of(wishes_in(expression)) else result
+
+
+def without(wishes: Wishes, others: Wishes) -> dict[str, Wish]:
+    """The wishes that are not among the others, at any priority."""
+    unwanted = {order_of(kind, wish.value) for kind, wish in others.items()}
+    return {kind: wish for kind, wish in wishes.items() if order_of(kind, wish.value) not in unwanted}
+
+
 def order_of(kind: str, value: str) -> Order | None:
     """What one control asks for, if anything."""
     if not value.strip(" ,"):

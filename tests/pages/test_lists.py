@@ -4,7 +4,7 @@ import pytest
 from samples import TOPICS, sample_page, store_pages, topic_of
 
 from likelier.web.pages.forms import MAX_IDS
-from likelier.web.pages.tweaks import MAX_STEPS
+from likelier.web.pages.list_state import MAX_STEPS
 
 
 def test_a_phrase_and_three_likes_lead_to_the_list(visitor, stocked):
@@ -81,7 +81,7 @@ def test_trying_wishes_saves_nothing_and_a_mistake_keeps_what_was_typed(visitor,
 
 def test_a_preference_that_the_controls_cannot_show_is_kept_and_can_be_cleared(visitor, reader):
     visitor.open("/steer").press("Save the expression", order="AO(minutes, 7)")
-    assert "says more than the controls" in visitor.follow("Steer").text
+    assert "About 7 minutes" in visitor.follow("Steer").text
     visitor.press("Clear my saved preference")
     assert reader.settings().preference == ""
 

@@ -10,23 +10,17 @@ from ...service.results import Result
 from . import forms
 from .base import blueprint, current_profile, library
 from .cards import CardList, card_list
+from .list_state import list_state
 from .paging import kept_list
 from .sources import first_run
-
-_SHORTCUTS = {"Quick reads": "FO(minutes <= 5)", "Long reads": "FO(minutes >= 10)", "This week": "FO(age <= 7)"}
 
 
 @blueprint.get("/")
 def today() -> ResponseReturnValue:
     if not library().pages.any():
         return first_run()
-    profile, order, alone = current_profile(), forms.text("order"), forms.ticked("alone")
-
-    def fetch(limit: int, cursor: str | None) -> Result:
-        return profile.recommend(limit=limit, cursor=cursor, order=order or None, saved_preference=not alone)
-
-    listing = kept_list("Today", fetch, order=order)
-    return _list(listing, order, alone) if listing.result.ready else _pages_to_rate(listing)
+    listing = kept_list("Today", list_state().fetch)
+    return _list(listing) if listing.result.ready else _pages_to_rate(listing)
 
 
 def _pages_to_rate(listing: CardList | None = None) -> str:
@@ -40,16 +34,11 @@ def _pages_to_rate(listing: CardList | None = None) -> str:
     )
 
 
-def _list(listing: CardList, order: str, alone: bool) -> str:
-    saved = "" if alone else current_profile().settings().preference
+def _list(listing: CardList) -> str:
     return render_template(
         "today.html",
         result=listing.result,
         listing=listing,
-        order=order,
-        wishes=[wish for part in (order, saved) if part for wish in library().describe_order(part)],
-        undone=library().undo_tweak(order) if order and not alone else None,
-        shortcuts=_SHORTCUTS,
         now=datetime.fromtimestamp(time.time()),
     )
 
