@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .kept_lists import KeptLists
     from .sources import Sources
     from .storage import Storage
+    from .sync import Sync
     from .upkeep import Upkeep
 
 
@@ -114,6 +115,12 @@ class Library:
         from .kept_lists import KeptLists
 
         return KeptLists(self._context, profile.id)
+
+    def sync(self, home: str, profile: str = DEFAULT) -> Sync:
+        """A profile as reader apps see it, for one request. `home` is the web app's address."""
+        from .sync import Sync
+
+        return Sync(self._context, self.profile(profile), home)
 
     def recommend(
         self,

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..common.records import OWNER
 from .database import Database
@@ -22,6 +22,7 @@ SITE_BACKLOG = 20
 _FEW_SOURCES = 100  # Up to this many, merging their lists is quicker than filtering the list of all entries.
 _SOURCE = "coalesce(pages.source_id, 0)"
 _IS_ENTRY = "pages.kind = 'article' AND pages.holder = 0"  # As the indexes spell it.
+_SAVED = "SELECT page_id FROM marks WHERE profile_id = :profile AND mark = 'saved'"
 _OF_SITE = f"FROM pages INDEXED BY entries_by_source WHERE {_IS_ENTRY} AND {_SOURCE} = +site.value"
 _RECENT_OF_SITES = f"""
     SELECT recent.id FROM json_each(:sites) AS site CROSS JOIN pages AS recent
@@ -52,22 +53,27 @@ class Selection:
     arrived_since: int | None = None
     after: Position | None = None
     oldest_first: bool = False
+    saved: bool | None = None
+    """If true, the list is of the profile's saved pages, which need not be entries."""
 
     @property
     def sql(self) -> str:
         """The FROM and WHERE clauses, to be run with `parameters`."""
         beyond = ">" if self.oldest_first else "<"
         conditions = {
-            _IS_ENTRY: True,
+            _IS_ENTRY: not self.saved,
             "pages.first_seen >= :arrived_since": self.arrived_since is not None,
             "pages.id <= :up_to": self.up_to is not None,
             f"{DATE} {beyond}= :date AND ({DATE}, pages.id) {beyond} (:date, :page_id)": self.after is not None,
             f"{_SOURCE} IN (SELECT value FROM json_each(:sources))": self.sources is not None,
             f"({_SOURCE} NOT IN (SELECT value FROM json_each(:sites)) OR pages.id IN ({_RECENT_OF_SITES}))": self.sites,
             self.pages.sql: True,
+            f"pages.id {'IN' if self.saved else 'NOT IN'} ({_SAVED})": self.saved is not None,
         }
         is_narrow = self.sources is not None and len(self.sources) <= _FEW_SOURCES
         where = " AND ".join(condition for condition, applies in conditions.items() if applies)
+        if self.saved:
+            return f"FROM pages NOT INDEXED WHERE {where}"
         return f"FROM pages INDEXED BY {'entries_by_source' if is_narrow else 'entries_by_date'} WHERE {where}"
 
     @property
@@ -97,6 +103,13 @@ def newest_dates(db: Database, sources: Collection[int]) -> dict[int, int]:
 
 def last_id(db: Database) -> int:
     return db.value("SELECT max(id) FROM pages") or 0
+
+
+def were_removed(db: Database, table: Literal["pages", "picks"], ids: Collection[int]) -> bool:
+    """Whether each of the ids was once given to a row, and that row has gone."""
+    sql = f"""SELECT count(*) FROM json_each(:ids) WHERE value NOT IN (SELECT id FROM {table})
+              AND value BETWEEN 1 AND (SELECT seq FROM sqlite_sequence WHERE name = :table)"""
+    return db.value(sql, {"ids": json.dumps(list(ids)), "table": table}) == len(ids)
 
 
 def unread_by_source(db: Database, account: int, profile: int) -> Counter[int]:

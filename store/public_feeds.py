@@ -1,8 +1,5 @@
 """What is served without a log-in: each profile's secret feed, and the sources whose related pages are public."""
 
-from collections.abc import Iterable
-
-from ..common.records import Page
 from .database import Database
 
 
@@ -20,27 +17,6 @@ def profile_with(db: Database, secret: str) -> tuple[int, str] | None:
     """The account and the name of the profile whose feed has this secret."""
     return db.row(
         "SELECT account_id, name FROM feed_secrets JOIN profiles ON id = profile_id WHERE secret = ?", [secret]
-    )
-
-
-def picked(db: Database, profile: int) -> set[int]:
-    return set(db.column("SELECT page_id FROM picks WHERE profile_id = ?", [profile]))
-
-
-def picks_between(db: Database, profile: int, start: int, end: int) -> list[tuple[int, int, str, str, str, str]]:
-    """Page, time, address, title, excerpt and reason; the latest day first, and within it the best first."""
-    return db.rows(
-        """SELECT page_id, picked_at, url, title, excerpt, reason FROM picks
-           WHERE profile_id = ? AND picked_at >= ? AND picked_at < ? ORDER BY picked_at DESC, id""",
-        [profile, start, end],
-    )
-
-
-def add_picks(db: Database, profile: int, picks: Iterable[tuple[Page, str]], now: int, forget_before: int) -> None:
-    db.execute("DELETE FROM picks WHERE profile_id = ? AND picked_at < ?", [profile, forget_before])
-    db.execute_many(
-        "INSERT OR IGNORE INTO picks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-        [(profile, page.id, now, page.url, page.title, page.excerpt, reason) for page, reason in picks],
     )
 
 

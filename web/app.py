@@ -16,7 +16,7 @@ from werkzeug.routing import IntegerConverter
 from ..common.errors import BadInput, LikelierError
 from ..service import Library
 from ..service.imports import MAX_FILE_BYTES
-from . import api, errors, guards, images, pages, sessions
+from . import api, errors, greader, guards, images, pages, sessions
 from .headers import SECURITY_HEADERS
 from .public import blueprint as public_routes
 from .route_flags import public, route_has_flag, takes_upload
@@ -57,14 +57,14 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
     app.extensions.update(library=library, throttle=Throttle())
     app.url_map.converters["int"] = _Id
     # X-Forwarded-Proto is trusted from any client, since a false value harms only its sender.
-    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)
+    app.wsgi_app = ProxyFix(greader.without_freshrss_prefix(app.wsgi_app), x_for=0, x_proto=1)
     app.before_request(_authorize)
     app.after_request(_add_headers)
     app.url_defaults(_add_version)
-    app.register_error_handler(LikelierError, errors.answer_error)
-    app.register_error_handler(HTTPException, errors.answer_http_error)
+    app.register_error_handler(LikelierError, _answer_error)
+    app.register_error_handler(HTTPException, _answer_error)
     public(app.view_functions["static"])
-    for blueprint in api.blueprint, pages.blueprint, images.blueprint, public_routes:
+    for blueprint in api.blueprint, pages.blueprint, greader.blueprint, images.blueprint, public_routes:
         app.register_blueprint(blueprint)
     return app
 
@@ -75,7 +75,7 @@ def _authorize() -> ResponseReturnValue | None:
         account = sessions.identify()
     else:
         guards.require_this_machine()
-        account = library.account_id
+        account = None if sessions.is_reader_request() else library.account_id
     guards.require_own_origin(public=is_public)
     if account is not None:
         g.library = library.as_account(account)
@@ -86,11 +86,19 @@ def _authorize() -> ResponseReturnValue | None:
 
 
 def _ask_to_log_in() -> ResponseReturnValue:
+    if sessions.is_reader_request():
+        raise Unauthorized
     if errors.is_api_request():
         message = "Send a valid token as 'Authorization: Bearer TOKEN'; make one on the Account page"
         raise Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
     wanted = request.full_path.removesuffix("?") if request.method == "GET" and request.url_rule else "/"
     return redirect(url_for("pages.login", next=None if wanted == "/" else wanted), 303)
+
+
+def _answer_error(error: LikelierError | HTTPException) -> Response:
+    if sessions.is_reader_request():
+        return greader.answer_error(error)
+    return errors.answer_http_error(error) if isinstance(error, HTTPException) else errors.answer_error(error)
 
 
 def _check_input() -> None:
@@ -103,7 +111,7 @@ def _check_input() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    if "shows_secret" in g or errors.is_api_request():
+    if "shows_secret" in g or errors.is_api_request() or sessions.is_reader_request():
         response.headers.setdefault("Cache-Control", "no-store")
     given = {name for name, _ in response.headers}
     response.headers.extend([header for header in SECURITY_HEADERS.items() if header[0] not in given])

@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, jsonify, request
 
 from ..common.errors import BadInput, LikelierError
+from .compression import compressed
 from .errors import status_of
 from .route_flags import public
 from .sessions import owners_library
@@ -19,7 +20,7 @@ blueprint = Blueprint("public", __name__)
 def feed(secret: str) -> Response:
     response = Response(owners_library().exports.feed(secret, request.url_root), mimetype="application/atom+xml")
     response.headers["X-Robots-Tag"] = "noindex"
-    response.add_etag()
+    compressed(response).add_etag()
     response.make_conditional(request)
     return response
 

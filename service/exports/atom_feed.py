@@ -1,6 +1,7 @@
 """A profile's secret Atom feed: its address, and the document served there."""
 
 import secrets
+import uuid
 
 from ...common.errors import NotFound
 from ...store import public_feeds
@@ -29,16 +30,25 @@ class AtomFeed:
 
     def feed(self, secret: str, home: str) -> bytes:
         """The Atom feed with this secret, whichever account's it is. `home` is the web app's address."""
-        from .atom import atom
-        from .daily_picks import picks
+        from .atom import AtomEntry, atom
+        from .daily_picks import recent_picks, title_of_picks
+        from .feed_items import FeedItems
 
         if not (found := public_feeds.profile_with(self._context.db, secret)):
             raise NotFound("There is no feed at this address")
         account, name = found
         context = Context(self._context.shared, account)
-        home = home.rstrip("/") + "/"
-        chosen = picks(context, Profiles(context).get(name))
-        return atom(name, chosen, account=account, secret=secret, home=home, address=f"{home}feed/{secret}.atom")
+        profile = Profiles(context).get(name)
+        picks, items = recent_picks(context, profile), FeedItems(context, profile, home)
+        pages = items.pages(pick.page_id for pick in picks)
+        feed_id = uuid.uuid5(uuid.NAMESPACE_URL, secret)  # It does not reveal the secret.
+        entries = [
+            AtomEntry(uuid.uuid5(feed_id, str(pick.page_id)).urn, items.pick(pick, pages[pick.page_id]))
+            for pick in picks
+            if pick.page_id in pages
+        ]
+        address = f"{items.home}feed/{secret}.atom"
+        return atom(feed_id.urn, title_of_picks(profile), entries, home=items.home, address=address)
 
     def _set_secret(self, profile: str, secret: str | None) -> None:
         with self._context.db.write():

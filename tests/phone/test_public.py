@@ -9,6 +9,7 @@ import pytest
 from import_samples import invoke_json, stream
 from samples import sample_page, sample_pages, store_pages
 
+from likelier.common import articles
 from likelier.service.context import Context
 from likelier.service.exports import daily_picks
 from likelier.web.app import create_app
@@ -50,6 +51,16 @@ def test_the_feed_is_the_list_with_reasons_and_links_to_confirm_on(library, clie
         "/confirm",
         {"account": ["1"], "profile": ["default"], "url": [found[0].link], "stars": ["5"]},
     )
+
+
+def test_entries_hold_whole_articles_with_images_on_the_server(library, client, address):
+    first, second = (item.page for item in library.profile().recommend(limit=2).items)
+    html = '<h2>Proof</h2><p><img src="https://cdn.example/a.png"></p>'
+    with (db := library._context.db).write():
+        db.execute("INSERT OR REPLACE INTO articles VALUES (?, ?)", [first.id, articles.pack(html)])
+    contents = [entry.content[0].value for entry in entries(client, address)]
+    assert "<h2>Proof</h2>" in contents[0] and f'src="http://localhost/images/{first.id}/' in contents[0]
+    assert library.pages.get(second.id, text=True).text.split("\n\n")[-1] in contents[1]
 
 
 def test_entries_are_stable_and_no_page_comes_twice(library, client, address, monkeypatch):

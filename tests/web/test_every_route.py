@@ -20,6 +20,7 @@ PUBLIC = {
     "api.docs",
     "api.docs_style",
     "api.openapi_document",
+    "greader.client_login",
     "images.image",
     "public.feed",
     "public.related",
@@ -105,6 +106,8 @@ def test_a_stranger_sees_and_changes_nothing(shared_app, shared, dump):
         assert not leaks(response, shared), endpoint
         if endpoint.startswith("api.") and endpoint not in PUBLIC:
             assert response.status_code == 401 and response.json["message"], endpoint
+        elif endpoint.startswith("greader."):
+            assert response.status_code == 401, endpoint
         elif endpoint not in PUBLIC:
             assert response.status_code == 303 and response.location.startswith("/login"), endpoint
     assert reached == shared_app.view_functions.keys()
@@ -114,7 +117,8 @@ def test_a_stranger_sees_and_changes_nothing(shared_app, shared, dump):
 def test_a_member_sees_and_changes_nothing_of_the_owners(shared_app, shared, dump):
     before, served = dump(shared, *THE_OWNERS), set()
     for endpoint, response in walk(shared_app, shared, account="bob"):
-        assert response.status_code != 401 and not leaks(response, shared), endpoint
+        assert response.status_code != 401 or endpoint.startswith("greader."), endpoint
+        assert not leaks(response, shared), endpoint
         served |= {endpoint} if response.status_code < 400 else set()
     assert dump(shared, *THE_OWNERS) == before
     assert {"api.rate", "api.search", "pages.today", "pages.set_state"} <= served
