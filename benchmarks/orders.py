@@ -1,8 +1,9 @@
 """Exact top k by Order-Based Retrieval, beside all-pairs, paretoset and moocore. Times are CPU milliseconds.
 
-python benchmarks/orders.py    (the peers are run if they are installed: pip install paretoset moocore)
+python benchmarks/orders.py [--rows N]    (the peers are run if they are installed: pip install paretoset moocore)
 """
 
+import argparse
 import importlib.util
 import multiprocessing
 import time
@@ -125,17 +126,17 @@ def line(label, cells):
     print(f"{label:72}" + "".join(f"{cell:>17}" for cell in cells), flush=True)
 
 
-def top_of_a_million():
-    line("Top 20 of 1,000,000 rows (target: 100)", SHAPES)
-    tables = [table_of(1_000_000, shape) for shape in SHAPES]
+def top_20(rows):
+    line(f"Top 20 of {rows:,} rows (target for a million: 100)", SHAPES)
+    tables = [table_of(rows, shape) for shape in SHAPES]
     for name, text in TARGETS.items():
         line(name, [f"{timed(rank, parse(text), table, 20)[0]:.1f}" for table in tables])
 
 
-def against_all_pairs():
-    line("\nTop 20 of 100,000 rows (target: 100 times faster)", ["ours", "all-pairs", "times faster"])
+def against_all_pairs(rows):
+    line(f"\nTop 20 of {rows:,} rows (target: 100 times faster)", ["ours", "all-pairs", "times faster"])
     for shape in ("independent", "opposed"):
-        table = table_of(100_000, shape)
+        table = table_of(rows, shape)
         for name in ("template", *PARETO):
             order = parse(TARGETS[name])
             (ours, top), (theirs, front) = timed(rank, order, table, 20), timed(all_pairs, order, table, runs=1)
@@ -144,11 +145,11 @@ def against_all_pairs():
             line(f"{name}, {shape}", [f"{ours:.1f}", f"{theirs:.0f}", f"{theirs / ours:.0f}"])
 
 
-def against_pareto_libraries():
+def against_pareto_libraries(rows):
     heads = ["our top 20", "our front", "moocore", "paretoset", "rows in front"]
-    line("\nPareto queries on 1,000,000 rows (the peers give the whole front)", heads)
+    line(f"\nPareto queries on {rows:,} rows (the peers give the whole front)", heads)
     for shape in ("independent", "opposed", "tightly opposed"):
-        table = table_of(1_000_000, shape)
+        table = table_of(rows, shape)
         for name, names in PARETO.items():
             order = parse(TARGETS[name])
             ours, front = timed(maxima, order, table, runs=1)
@@ -158,23 +159,26 @@ def against_pareto_libraries():
             line(f"{name}, {shape}", [f"{top:.0f}", f"{ours:.0f}", *(spent for spent, _ in peers), len(front)])
 
 
-def usual_requests():
-    line("\nRequests on 100,000 pages", ["top 20", "top 60", "top 1,000"])
-    table = table_of(100_000, "independent")
+def usual_requests(rows):
+    line(f"\nRequests on {rows:,} pages", ["top 20", "top 60", "top 1,000"])
+    table = table_of(rows, "independent")
     for text in REQUESTS:
         line(text, [f"{timed(rank, parse(text), table, k)[0]:.1f}" for k in (20, 60, 1000)])
 
 
-def hard_cases():
-    line("\nThe worst cases found", ["20 of 100,000", "", "20 of 1,000,000", ""])
+def hard_cases(sizes):
+    line("\nThe worst cases found", [cell for size in sizes for cell in (f"20 of {size:,}", "")])
     for text, shape in HARD:
-        runs = [timed(answer_or_refusal, parse(text), table_of(size, shape), 20, runs=1) for size in (10**5, 10**6)]
+        runs = [timed(answer_or_refusal, parse(text), table_of(size, shape), 20, runs=1) for size in sizes]
         line(f"{text}, {shape}", [cell for spent, outcome in runs for cell in (f"{spent:.0f}", outcome)])
 
 
 if __name__ == "__main__":
-    top_of_a_million()
-    usual_requests()
-    against_all_pairs()
-    against_pareto_libraries()
-    hard_cases()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=1_000_000, help="The large tables' size; the others have a tenth.")
+    large = parser.parse_args().rows
+    top_20(large)
+    usual_requests(large // 10)
+    against_all_pairs(large // 10)
+    against_pareto_libraries(large)
+    hard_cases([large // 10, large])
