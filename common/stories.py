@@ -1,12 +1,13 @@
 """Whether two texts tell the same story, by the word shingles that they share."""
 
+import hashlib
 import re
 from typing import NamedTuple, Protocol
 
 _SHINGLE = 6
 """Shorter runs of words are often shared by different texts on one subject."""
 
-_COMPARED_LENGTH = 20_000
+_COMPARED_LENGTH, _LONGEST_VARYING = 20_000, 4000
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")
 _LONG_NUMBER = re.compile(r"\b[a-f]{0,8}\d[\da-f:.-]{4,}")
 
@@ -31,9 +32,17 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text[:_COMPARED_LENGTH].lower())
 
 
-def without_long_numbers(text: str) -> str:
-    """A text without its times, dates and request ids, which may differ from one fetch to the next."""
-    return _LONG_NUMBER.sub("", text)
+def digest(text: str) -> int:
+    """A hash that fits one of SQLite's integers."""
+    return int.from_bytes(hashlib.sha1(text.encode(errors="replace"), usedforsecurity=False).digest()[:8], signed=True)
+
+
+def fingerprint(page: Story, path: str) -> int:
+    """A digest of a page's text without what a notice may vary: its headline, its path, times and request ids."""
+    text = page.text.removeprefix(page.title)
+    if len(text) <= _LONGEST_VARYING:
+        text = _LONG_NUMBER.sub("", text.replace(path, "") if len(path) > 1 else text)
+    return digest(text)
 
 
 def overlap(one: str, other: str) -> Overlap:

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from http.cookiejar import Cookie
 from typing import Literal, NamedTuple
 
-from ..common.features import Features
-from ..common.records import PageKind
-from ..store.crawl_records import FrontierRow
+from ..common.addresses import key_of
+from ..common.records import NewPage
+from ..store.crawl_records import FrontierRow, Task
 from .parse.entries import UrlList
 
-Cause = Literal["gone", "noindex", "blocked", "private", "unusable", "failed", "unreachable", "busy"]
+Cause = Literal[
+    "gone", "noindex", "blocked", "notice", "private", "unusable", "failed", "unreachable", "busy", "not needed"
+]
 
 
 class Problem(NamedTuple):
@@ -21,25 +23,22 @@ class Problem(NamedTuple):
 
     @property
     def may_pass(self) -> bool:
+        """Whether the server is only in trouble, and has said nothing about the page."""
         return self.cause in ("failed", "unreachable", "busy")
+
+    @property
+    def is_fault(self) -> bool:
+        return self.cause != "not needed"
 
 
 NO_TEXT = Problem("unusable", "It has no text")
+DISALLOWED = Problem("unusable", "The site's robots.txt does not allow it")
+NOTICE = Problem("notice", "It gives a notice: several addresses on its host give the same text")
+UNRELATED = Problem("notice", "It gives unrelated text, such as a notice, in place of its page")
 
-# Reasons not to fetch an entry that are no fault.
-KNOWN = Problem("unusable", "Another source has fetched it")
-NO_PAGE = Problem("unusable", "It has no page to itself")
-
-
-class ExtractedPage(NamedTuple):
-    """A page that is ready to store."""
-
-    title: str
-    text: str
-    features: Features
-    published: int | None
-    kind: PageKind
-    from_feed: bool = False
+KNOWN = Problem("not needed", "Another source has fetched it")
+NO_PAGE = Problem("not needed", "It has no page to itself")
+POSTPONED = Problem("not needed", "Its feed's text is stored first")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +59,29 @@ class Job:
     for_robots: bool = False
     """Fetch the robots.txt of `url` instead."""
 
+    only_if_feed: bool = False
+    """robots.txt disallows it, so the answer is used only if it is a feed."""
+
+    title: str = ""
+    """The title to keep, for an entry that its feed no longer describes."""
+
     problem: Problem | None = None
     """Known in advance, so nothing is fetched. An entry is still read from its feed's text."""
 
     crashes: int = 0
 
+    @property
+    def has_moved(self) -> bool:
+        return bool(self.hops and self.permanent)
+
+    @property
+    def final_key(self) -> str:
+        return key_of(self.url) if self.hops else self.visit.key
+
     def wants_feed_text(self, problem: Problem | None) -> bool:
-        return bool(self.visit.entry and problem and problem.cause != "noindex" and not self.for_robots)
+        visit = self.visit
+        is_wanted = visit.task == Task.RESTORE or (visit.role == "entry" and not visit.is_optional)
+        return bool(is_wanted and visit.entry and problem and problem != KNOWN and not self.for_robots)
 
 
 @dataclass(slots=True)
@@ -84,9 +99,20 @@ class FetchOutcome:
     modified: str | None = None
     digest: int | None = None
     robots: str = ""
-    page: ExtractedPage | None = None
+    page: NewPage | None = None
+    from_feed: bool = False
+    """Whether `page` has the feed's text, and not the address's."""
+
+    fingerprint: int | None = None
+    """Of the address's main text, without what a notice may vary from one address to the next."""
+
+    summary: str = ""
+    """The start of the feed's text, when the titles alone do not show that the page is the entry's."""
+
     url_list: UrlList | None = None
     title: str = ""
+    """The page's own title. That of `page` may be the feed's."""
+
     links: tuple[str, ...] = ()
     feeds: tuple[str, ...] = ()
     canonical: str | None = None

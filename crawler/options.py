@@ -14,6 +14,9 @@ RANKS: dict[Role, int] = {"root": 0, "feed": 1, "entry": 2, "sitemap": 3, "page"
 TRAP_PENALTY = 2 * MAX_DEPTH
 """Added to the rank of what looks like a calendar, a tag list or a copy, so that real pages come first."""
 
+LAST_RANK = 20 * MAX_DEPTH
+"""The rank of an address that should follow all else on its host."""
+
 
 def check_options(depth: int | None, max_pages: int | None, delay: float | None) -> None:
     bounds = ("depth", depth, 0, MAX_DEPTH), ("page limit", max_pages, 1, MAX_PAGES), ("delay", delay, 0, MAX_DELAY)

@@ -56,6 +56,25 @@ def back_off(failures: int, longest: int) -> int:
     return min(FIRST_RETRY * 2 ** min(failures - 1, 30), longest)
 
 
+def retry_wait(failures: int) -> int:
+    """The wait after an address has refused, or given a notice, so many times in a row."""
+    return min(HOUR * 4 ** min(failures - 1, 10), MAX_PAGE_RETRY)
+
+
+def probation_wait(last_wait: int | None) -> int | None:
+    """When to check again that an address gives what was stored on weak evidence. None once it has done so enough."""
+    if not last_wait or last_wait < DAY - HOUR:
+        return DAY - HOUR
+    return 2 * last_wait if last_wait < 3 * DAY else None
+
+
+def quiet_wait(false_alarms: int, *, reworded: bool) -> int:
+    """How long to ignore announced changes of an address, after so many in a row have proved false."""
+    if false_alarms < 2:
+        return 0
+    return 12 * HOUR if reworded else min(DAY * 2 ** min(false_alarms - 2, 10), 6 * DAY)
+
+
 def recheck_wait(last_wait: int | None, *, changed: bool, watched: bool) -> int:
     """How long a fetched page is left alone. A `watched` one is where a site's new pages show up."""
     shortest, longest = (0, 2 * DAY) if watched else (7 * DAY, 180 * DAY)

@@ -1,26 +1,29 @@
-"""The frontier: which addresses are known, which are due, and what each one last gave."""
+"""The frontier: which addresses are known, which are due, and what each one last gave.
+
+Queries spell `READY` as 0, which is how the partial indexes on `due_at` are written.
+"""
 
 import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .crawl_records import FrontierRow, NewUrl
+from .crawl_records import FrontierRow, NewUrl, Provenance, Skip, Task
 from .database import Database
 from .pages import UNCLAIMED
 from .sources import CLOCK_SLACK
+
+FORGET_BODY = "etag = NULL, modified = NULL, digest = iif(digest IS NULL, NULL, 0)"
+"""Makes the next answer be read in full. No body has the digest 0, and only an unread address has none."""
 
 _SELECT = f"SELECT {', '.join(FrontierRow._fields)} FROM visits"
 _INSERT = (
     f"INSERT OR IGNORE INTO visits (source_id, bookmark, due_at, {', '.join(NewUrl._fields)}) "
     f"VALUES (?, ?, 0{', ?' * len(NewUrl._fields)})"
 )
-_PRUNED = 2  # As `skipped`, where 1 stands for the page limit.
 _ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
 _UNQUEUED = """FROM pages WHERE kind = 'bookmark' AND holder > 0
                AND NOT EXISTS (SELECT 1 FROM visits WHERE bookmark = pages.id)"""
 _DUE = f"due_at > 0 AND (due_at <= :now OR coalesce(deferred_at, tried_at) > :now + {CLOCK_SLACK})"
-# Ready, unless the server asked us to wait.
-_REQUEUE = f"due_at = iif(hold_until > :now AND tried_at <= :now + {CLOCK_SLACK}, hold_until, 0)"
 
 
 def add(db: Database, source_id: int, urls: Sequence[NewUrl]) -> int:
@@ -50,27 +53,6 @@ def shorten(db: Database, source_id: int, urls: Iterable[NewUrl]) -> None:
     )
 
 
-def reopen(db: Database, source_id: int, urls: Iterable[NewUrl], depth_limit: int) -> None:
-    """Read pages again that have turned out to be nearer, if the depth limit may have cut off what they lead to."""
-    nearer = "SELECT id FROM visits WHERE source_id = ? AND key = ? AND depth > ? AND role = 'page' AND digest NOT NULL"
-    found = [(url, row) for url in urls if (row := db.value(nearer, [source_id, url.key, url.depth]))]
-    at_limit = "SELECT 1 FROM visits WHERE source_id = ? AND depth >= ? AND NOT skipped LIMIT 1"
-    if found and db.value(at_limit, [source_id, depth_limit]):
-        for url, row in found:
-            update(db, row, depth=url.depth, rank=url.rank, due_at=0, etag=None, modified=None, digest=0)
-
-
-def restate(db: Database, visit_id: int, url: NewUrl, *, again: bool) -> None:
-    """Note what a feed or sitemap now says of a known address, and perhaps read it again unless it was left out."""
-    update(db, visit_id, role=url.role, guid=url.guid, stamp=url.stamp)
-    if again:
-        db.conn.execute(
-            """UPDATE visits SET due_at = coalesce(due_at, 0), rank = ?, entry = ?, etag = NULL, modified = NULL,
-                                 digest = digest & 0 WHERE id = ? AND NOT skipped""",
-            [url.rank, url.entry, visit_id],
-        )
-
-
 def get(db: Database, visit_id: int) -> FrontierRow | None:
     return _one(db, "id = ?", [visit_id])
 
@@ -84,11 +66,41 @@ def by_guid(db: Database, source_id: int, guid: str) -> FrontierRow | None:
     return _one(db, "source_id = ? AND guid = ? AND page_id IS NOT NULL ORDER BY id DESC", [source_id, guid])
 
 
+def by_identity(db: Database, source_id: int, identity: int) -> list[FrontierRow]:
+    return _many(db, "identity = ? AND +source_id = ?", [identity, source_id])
+
+
 def of_page(db: Database, page_id: int) -> list[FrontierRow]:
     """The addresses that gave this page when they were last fetched."""
-    return list(
-        map(FrontierRow._make, db.rows(f"{_SELECT} WHERE page_id = ? AND problem IS NULL ORDER BY id", [page_id]))
-    )
+    return _many(db, "page_id = ? AND problem IS NULL AND NOT skipped ORDER BY id", [page_id])
+
+
+def giving(db: Database, host: str, fingerprint: int, limit: int = -1) -> list[FrontierRow]:
+    """The addresses on a host that gave this text when they were last fetched."""
+    return _many(db, "fingerprint = ? AND host = ? LIMIT ?", [fingerprint, host, limit])
+
+
+def known_keys(db: Database, source_id: int, keys: Iterable[str]) -> set[str]:
+    sql = "SELECT visits.key FROM json_each(?) CROSS JOIN visits ON source_id = ? AND visits.key = value"
+    return set(db.column(sql, [json.dumps(list(keys)), source_id]))
+
+
+def knows_path(db: Database, source_id: int, key: str) -> bool:
+    """Whether the source has an address that differs from this one in its query at most."""
+    path = key.partition("?")[0]
+    sql = "SELECT 1 FROM visits WHERE source_id = ?1 AND (key = ?2 OR key BETWEEN ?2 || '?' AND ?2 || '@') LIMIT 1"
+    return bool(db.value(sql, [source_id, path]))
+
+
+def host_worked_since(db: Database, row: FrontierRow, since: int) -> bool:
+    """Whether another address of the source, on the same host, has given its own page since then."""
+    sql = """SELECT 1 FROM visits WHERE source_id = ? AND host = ? AND id != ? AND tried_at >= ?
+             AND page_id NOT NULL AND problem IS NULL AND doubted_at IS NULL LIMIT 1"""
+    return bool(db.value(sql, [row.source_id, row.host, row.id, since]))
+
+
+def _many(db: Database, where: str, parameters: Sequence[Any]) -> list[FrontierRow]:
+    return list(map(FrontierRow._make, db.rows(f"{_SELECT} WHERE {where}", parameters)))
 
 
 def _one(db: Database, where: str, parameters: Sequence[Any]) -> FrontierRow | None:
@@ -105,15 +117,32 @@ def delete(db: Database, visit_id: int) -> None:
     db.execute("DELETE FROM visits WHERE id = ?", [visit_id])
 
 
-def ready_hosts(db: Database) -> list[tuple[str, int]]:
-    """Each host that has something to fetch now, with the lowest rank among those addresses."""
-    return db.rows(f"SELECT host, min(rank) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY host")
+def forget_entries(db: Database, source_id: int, before: int) -> None:
+    """Drop what the feed said about entries that have long been settled."""
+    sql = """UPDATE visits SET entry = NULL WHERE source_id = ? AND tried_at < ? AND due_at IS NULL
+             AND recheck_at IS NULL AND entry IS NOT NULL"""
+    db.execute(sql, [source_id, before])
 
 
-def ready(db: Database, host: str, limit: int, but: Iterable[int]) -> list[FrontierRow]:
-    sql = f"""{_SELECT} WHERE due_at = 0 AND host = ? AND {_ACTIVE} AND id NOT IN (SELECT value FROM json_each(?))
-              ORDER BY rank, id LIMIT ?"""
-    return list(map(FrontierRow._make, db.rows(sql, [host, json.dumps(list(but)), limit])))
+def leave_until_opened(db: Database, row: FrontierRow) -> None:
+    """Stop fetching the pages of a source's entries on this host whose feed's text was stored first."""
+    db.execute(
+        f"""UPDATE visits SET due_at = NULL, task = {Task.ON_DEMAND} WHERE source_id = ? AND host = ? AND id != ?
+            AND task = {Task.IMPROVE} AND standing = '{Provenance.FEED}'""",
+        [row.source_id, row.host, row.id],
+    )
+
+
+def ready_hosts(db: Database) -> list[tuple[str, int, int]]:
+    """Each host that has something to fetch now, with the lowest rank among those addresses, and their number."""
+    return db.rows(f"SELECT host, min(rank), count(*) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY host")
+
+
+def ready(db: Database, host: str, limit: int, but: Iterable[int], task: Task | None = None) -> list[FrontierRow]:
+    """The host's next addresses, for any task or for one."""
+    where = f"""due_at = 0 AND host = ? AND {_ACTIVE} AND id NOT IN (SELECT value FROM json_each(?))
+                {"" if task is None else f"AND task = {task}"} ORDER BY rank, id LIMIT ?"""
+    return _many(db, where, [host, json.dumps(list(but)), limit])
 
 
 def ready_counts(db: Database) -> dict[int | None, int]:
@@ -140,30 +169,6 @@ def defer_host(db: Database, host: str, now: int, until: int) -> None:
     db.execute("UPDATE visits SET deferred_at = ?, due_at = ? WHERE due_at = 0 AND host = ?", [now, until, host])
 
 
-def requeue_watched(db: Database, source_id: int, now: int, rechecks: int) -> None:
-    """The source's own address, its feeds, and those overdue pages that change most often."""
-    db.execute(
-        f"""UPDATE visits SET {_REQUEUE} WHERE source_id = :source AND (role IN ('root', 'feed') OR id IN (
-                SELECT id FROM visits WHERE source_id = :source AND due_at IS NULL AND NOT skipped
-                AND (recheck_at <= :now OR recheck_at AND tried_at > :now + {CLOCK_SLACK})
-                ORDER BY recheck_at - tried_at, recheck_at LIMIT :rechecks))""",
-        {"source": source_id, "now": now, "rechecks": rechecks},
-    )
-
-
-def requeue_all(db: Database, source_id: int, now: int, but_since: int | None) -> None:
-    """Whatever waits, and every page not tried since that time. An entry is read again only when its feed says so."""
-    db.execute(
-        f"""UPDATE visits SET {_REQUEUE} WHERE source_id = :source AND (due_at > 0
-            OR due_at IS NULL AND role != 'entry' AND NOT skipped AND (:since IS NULL OR tried_at < :since))""",
-        {"source": source_id, "now": now, "since": but_since},
-    )
-
-
-def requeue_bookmarks(db: Database, now: int) -> None:
-    db.execute(f"UPDATE visits SET {_REQUEUE} WHERE due_at > 0 AND bookmark IS NOT NULL", {"now": now})
-
-
 def root_due(db: Database, source_id: int) -> int | None:
     """When the source's own address may be fetched, if it is in the frontier."""
     sql = "SELECT coalesce(due_at, 0) FROM visits WHERE source_id = ? AND role = 'root' LIMIT 1"
@@ -177,25 +182,34 @@ def has_untried(db: Database, source_id: int) -> bool:
 
 def skip_unread(db: Database, source_id: int) -> None:
     """Leave out what the page limit has no room for. It stays known, so a later check does not take it for news."""
-    sql = "UPDATE visits SET due_at = NULL, skipped = 1, entry = NULL WHERE source_id = ? AND due_at IS NOT NULL"
-    db.execute(f"{sql} AND role IN ('entry', 'page', 'sitemap') AND page_id IS NULL AND digest IS NULL", [source_id])
+    db.execute(
+        f"""UPDATE visits SET due_at = NULL, skipped = {Skip.PAGE_LIMIT}, entry = NULL WHERE source_id = ?
+            AND due_at IS NOT NULL AND role IN ('entry', 'page', 'sitemap') AND page_id IS NULL AND digest IS NULL""",
+        [source_id],
+    )
 
 
 def any_skipped(db: Database, source_id: int) -> bool:
-    return bool(db.value("SELECT 1 FROM visits WHERE source_id = ? AND skipped AND tried_at IS NULL", [source_id]))
+    sql = f"SELECT 1 FROM visits WHERE source_id = ? AND skipped = {Skip.PAGE_LIMIT} AND tried_at IS NULL LIMIT 1"
+    return bool(db.value(sql, [source_id]))
 
 
 def forget(db: Database, source_id: int) -> list[int]:
     """Make the next check start afresh, but for what was pruned and the entries that were read. Returns their pages."""
-    kept = f"skipped = {_PRUNED} OR role = 'entry' AND page_id IS NOT NULL AND problem IS NULL"
+    kept = f"skipped = {Skip.PRUNED} OR role = 'entry' AND page_id IS NOT NULL AND problem IS NULL"
     db.execute(f"DELETE FROM visits WHERE source_id = ? AND NOT ({kept})", [source_id])
     return db.column("SELECT page_id FROM visits WHERE source_id = ? AND page_id NOT NULL", [source_id])
+
+
+def forget_site(db: Database, source_id: int) -> None:
+    """Drop what was found by following links, for a source that has proved to be no site."""
+    db.execute("DELETE FROM visits WHERE source_id = ? AND role IN ('feed', 'sitemap', 'page')", [source_id])
 
 
 def retire(db: Database, page_ids: Sequence[int]) -> None:
     """Keep pages that are about to be pruned from coming back. Listings are still watched for links."""
     db.execute(
-        f"""UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = {_PRUNED}, problem = NULL, entry = NULL
+        f"""UPDATE visits SET due_at = NULL, recheck_at = NULL, skipped = {Skip.PRUNED}, problem = NULL, entry = NULL
            WHERE role IN ('entry', 'page') AND page_id IN (
                SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND kind != 'listing'
                AND {UNCLAIMED})""",

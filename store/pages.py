@@ -1,14 +1,13 @@
 """Writing pages: adding, changing, merging and removing them. Call these inside `db.write()`."""
 
-import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..common.addresses import site_of
 from ..common.excerpt import excerpt
 from ..common.records import OWNER, PUBLIC, NewPage, PageKind, Predetermined
-from ..common.stories import same_story
+from ..common.stories import digest, same_story
 from . import features, import_claims, interning, search_index
 from .database import Database
 from .features import compact_json
@@ -44,13 +43,16 @@ class StoredPage(NamedTuple):
 
 
 def digest_of(title: str, text: str) -> int:
-    return int.from_bytes(hashlib.sha1(f"{title}\n{text}".encode(), usedforsecurity=False).digest()[:8], signed=True)
+    return digest(f"{title}\n{text}")
 
 
-def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
+def put(
+    db: Database, pages: Sequence[NewPage], now: int, absorbs: Callable[[StoredPage], bool] | None = None
+) -> list[Stored]:
     """Add each page, or update the one that has its key, which keeps its id, address, source and ratings.
 
-    A public page absorbs any account's private bookmark of it. No date is stored as later than `now`.
+    A public page absorbs any account's private bookmark of it, unless `absorbs` refuses that bookmark.
+    No date is stored as later than `now`.
     """
     sites = [site_of(page.url) for page in pages]
     sql = "SELECT addresses.key FROM json_each(?) CROSS JOIN addresses ON addresses.key = value"
@@ -60,7 +62,7 @@ def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
     for page, site in zip(pages, sites, strict=True):
         if page.key in familiar:
             stored += _insert(db, unfamiliar, now)
-            stored.append(_put_familiar(db, page, site, now))
+            stored.append(_put_familiar(db, page, site, now, absorbs))
             unfamiliar.clear()
         else:
             unfamiliar.append((page, site))
@@ -68,7 +70,9 @@ def put(db: Database, pages: Sequence[NewPage], now: int) -> list[Stored]:
     return stored + _insert(db, unfamiliar, now)
 
 
-def _put_familiar(db: Database, page: NewPage, site: str, now: int) -> Stored:
+def _put_familiar(
+    db: Database, page: NewPage, site: str, now: int, absorbs: Callable[[StoredPage], bool] | None
+) -> Stored:
     known = dict(db.rows("SELECT holder, page_id FROM addresses WHERE key = ?", [page.key]))
     if page.holder in known:
         stored = _update(db, known[page.holder], page, now)
@@ -78,7 +82,8 @@ def _put_familiar(db: Database, page: NewPage, site: str, now: int) -> Stored:
         is_shared = not db.value("SELECT owner_only FROM pages WHERE id = ?", [stored.id])
         holders = [holder for holder in known if holder in (PUBLIC, OWNER) or (holder > OWNER and is_shared)]
         for bookmark in {known[holder] for holder in holders} - {stored.id}:
-            merge(db, bookmark, into=stored.id)
+            if absorbs is None or ((saved := get(db, bookmark)) and absorbs(saved)):
+                merge(db, bookmark, into=stored.id)
     return stored
 
 

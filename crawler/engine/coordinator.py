@@ -89,7 +89,7 @@ class Crawl:
             job, outcome = dispatcher.results.popleft()
             source = self._permissions.source_of(job.visit)
             if outcome.redirect:
-                dispatcher.resume(next_hop(job, outcome.redirect, outcome.permanent, source))
+                dispatcher.resume(next_hop(job, outcome, outcome.redirect, source))
             else:
                 yield from (False for _ in self._recorder.record(job, outcome, source, _now()))
                 dispatcher.release(job)

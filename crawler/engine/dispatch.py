@@ -11,11 +11,12 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from ...store import duplicates, frontier, hosts, pages
-from ...store.crawl_records import FrontierRow
+from ...store.crawl_records import FrontierRow, Provenance, Task
 from ...store.database import Database
 from .. import options
 from ..fetch.robots import Rules
-from ..jobs import KNOWN, FetchOutcome, Job, Problem
+from ..jobs import DISALLOWED, KNOWN, POSTPONED, FetchOutcome, Job, Problem
+from ..urls import scope
 from ..urls.parsed import parse
 from .host_queue import HostQueue
 from .host_state import Host
@@ -30,7 +31,6 @@ MAX_WAIT = 60
 MAX_CRASHES = 2
 _IDLE_SECONDS = 10
 
-_DISALLOWED = Problem("unusable", "The site's robots.txt does not allow it")
 _CRASHED = Problem("failed", "The worker that read it crashed")
 
 
@@ -47,6 +47,7 @@ class Dispatcher:
         self._queue = HostQueue()
         self._landed: SimpleQueue[_Task] = SimpleQueue()
         self._tasks = 0
+        self._backlog: dict[str, int] = {}
         self._new_pages: Counter[int | None] = Counter()
         self.unsaved: set[Host] = set()
         self._new_robots: dict[str, str] = {}
@@ -58,8 +59,9 @@ class Dispatcher:
         return bool(self._tasks or self._queue or self.results)
 
     def look_for_work(self) -> None:
-        ready = dict(frontier.ready_hosts(self._db))
-        self._queue.rank(ready)
+        hosts_ready = frontier.ready_hosts(self._db)
+        ready = self._backlog = {name: count for name, _, count in hosts_ready}
+        self._queue.rank({name: rank for name, rank, _ in hosts_ready})
         for name in [*ready, *(name for name, host in self._hosts.items() if host.hops)]:
             self._queue.wake(name)
         long_ago = time.monotonic() - _IDLE_SECONDS
@@ -98,7 +100,7 @@ class Dispatcher:
             if not job.problem:
                 if len(online) >= room or ((gap or job.for_robots) and (host.requests or online)):
                     break
-                if not self._has_rested(host, job, gap):
+                if self._store_feed_texts_first(host) or not self._has_rested(host, job, gap):
                     break
             if job.for_robots:
                 host.reading_robots = True
@@ -114,10 +116,23 @@ class Dispatcher:
             self._submit(host, online[lane::lanes], quick=quick)
         self._settle(host, offline)
 
+    def _store_feed_texts_first(self, host: Host) -> bool:
+        """Entries whose feed seems to have their whole text do not wait for a slow host. Says whether it had any."""
+        if host.last_gap <= options.DEFAULT_DELAY and host.last_gap * self._backlog.get(host.name, 0) <= MAX_WAIT:
+            return False
+        jobs = []
+        for job in self._new_jobs(host, BATCH, Task.WHOLE_ENTRY):
+            self._claim(host, job)
+            jobs.append(job if job.problem else replace(job, problem=POSTPONED))
+        if jobs:
+            self._settle(host, jobs)
+            self._queue.wake(host.name)
+        return bool(jobs)
+
     def _settle(self, host: Host, jobs: list[Job]) -> None:
         if jobs and host.hops:
             self._queue.wake(host.name)
-        needs_text = [job.problem is not KNOWN and job.wants_feed_text(job.problem) for job in jobs]
+        needs_text = [job.wants_feed_text(job.problem) for job in jobs]
         self.results += [
             (job, FetchOutcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs
         ]
@@ -126,7 +141,11 @@ class Dispatcher:
 
     def _candidates(self, host: Host, count: int) -> Iterator[Job]:
         yield from list(host.hops)[:count]
-        for visit in frontier.ready(self._db, host.name, min(count, MAX_CLAIMED - len(host.claimed)), host.claimed):
+        yield from self._new_jobs(host, count)
+
+    def _new_jobs(self, host: Host, count: int, task: Task | None = None) -> Iterator[Job]:
+        count = min(count, MAX_CLAIMED - len(host.claimed))
+        for visit in frontier.ready(self._db, host.name, count, host.claimed, task):
             source = self._permissions.source_of(visit)
             if source and visit.role != "root" and visit.is_unread and source.spent >= options.page_limit(source):
                 with self._db.write(durable=False):
@@ -136,14 +155,23 @@ class Dispatcher:
             if source and visit.is_new_page and source.spent + self._new_pages[source.id] >= options.page_limit(source):
                 continue
             if not any(_goes_first(other, visit) for other in host.claimed.values()):
-                yield Job(visit, visit.url, problem=KNOWN if self._is_known(visit) else None)
+                yield self._job(visit)
+
+    def _job(self, visit: FrontierRow) -> Job:
+        if visit.task == Task.RESTORE:
+            return Job(visit, visit.url, problem=Problem("notice", visit.problem or ""))
+        if self._is_known(visit):
+            return Job(visit, visit.url, problem=KNOWN)
+        is_undescribed = visit.role == "entry" and not visit.entry and visit.standing != Provenance.COPY
+        page = pages.get(self._db, visit.page_id) if is_undescribed else None
+        return Job(visit, visit.url, title=page.title if page else "")
 
     def _is_known(self, visit: FrontierRow) -> bool:
         """Whether a feed's new entry is a page that the library has in full already."""
         source = self._permissions.source_of(visit)
         if visit.role != "entry" or visit.tried_at is not None or not source or source.kind != "feed":
             return False
-        page = duplicates.held(self._db, pages.id_of(self._db, visit.key))
+        page = pages.get(self._db, pages.id_of(self._db, visit.key))
         return bool(page and page.kind == "article" and not duplicates.has_feed_text(self._db, page.id))
 
     def _screened(self, host: Host, job: Job) -> tuple[Job, float]:
@@ -152,15 +180,29 @@ class Dispatcher:
         job = job if job.problem else self._permissions.cleared(job, url)
         if job.problem:
             return job, 0
-        rules = host.outage or host.robots(url.origin)
         if host.hold and job.hops:
-            rules = Problem("busy", "Its server has asked us to wait", math.ceil(host.hold))
-        if isinstance(rules, Rules) and not rules.allow(url.href):
-            rules = _DISALLOWED
-        if isinstance(rules, Problem):
-            return replace(job, problem=rules), 0
-        gap = host.gap(self._permissions.delay(job.visit, url), rules)
-        return job if rules else replace(job, for_robots=True), gap
+            return replace(job, problem=Problem("busy", "Its server has asked us to wait", math.ceil(host.hold))), 0
+        if host.outage:
+            return replace(job, problem=host.outage), 0
+        delay = self._permissions.delay(job.visit, url)
+        if self._permissions.is_named_feed(job.visit):
+            return job, host.gap(delay, None)
+        rules = host.robots(url.origin)
+        if rules is None:
+            host.last_gap = host.gap(delay, None)
+            return replace(job, for_robots=True), host.last_gap
+        if isinstance(rules, Rules) and rules.allow(url.href):
+            host.last_gap = host.gap(delay, rules)
+            is_feed = job.visit.role == "root" and scope.looks_like_feed(job.url)
+            return job, host.gap(delay, None) if is_feed else host.last_gap
+        problem = DISALLOWED if isinstance(rules, Rules) else rules
+        if (
+            self._permissions.may_be_named_feed(job.visit)
+            and problem.cause in ("unusable", "failed")
+            and not problem.wait
+        ):
+            return replace(job, only_if_feed=True), host.gap(delay, None)
+        return replace(job, problem=problem), 0
 
     def _has_rested(self, host: Host, job: Job, gap: float) -> bool:
         """If not, the host is woken later, or its work is left for a later crawl."""
@@ -279,6 +321,8 @@ def _goes_first(other: FrontierRow, visit: FrontierRow) -> bool:
     """
     if other.key == visit.key:
         return True
+    if visit.task == Task.SECOND_LOOK:
+        return other.task != Task.SECOND_LOOK
     if other.source_id != visit.source_id or visit.role != "page":
         return False
     is_likelier = other.rank < options.TRAP_PENALTY <= visit.rank

@@ -35,6 +35,9 @@ class Host:
 
         self.requests = 0
         self.reading_robots = False
+        self.last_gap = 0.0
+        """The gap that came before the latest request for a page."""
+
         self.answered_at = self._held_until = -math.inf
         self._slowdown = self._good = self._misses = 0
         self._latencies: deque[float] = deque(maxlen=9)

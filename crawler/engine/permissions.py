@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import unquote_to_bytes
 
 from ...common.records import OWNER
-from ...store import duplicates, sources
+from ...store import pages, sources
 from ...store.crawl_records import FrontierRow, SourceRow
 from ...store.database import Database
 from .. import options
@@ -44,6 +44,18 @@ class SourcePermissions:
             return options.DEFAULT_DELAY if source.delay is None else source.delay
         return self._delays.get(_site(url), options.DEFAULT_DELAY)
 
+    def is_named_feed(self, visit: FrontierRow) -> bool:
+        """Whether it is a feed that a person added, which is read as by any feed reader."""
+        source = self.source_of(visit)
+        return bool(source and visit.role == "root" and source.kind == "feed")
+
+    def may_be_named_feed(self, visit: FrontierRow) -> bool:
+        """Whether a person added the address, and nothing yet shows that it is no feed."""
+        source = self.source_of(visit)
+        if not source or visit.role != "root":
+            return False
+        return scope.looks_like_feed(visit.url) or (source.kind is None and not scope.looks_like_page(visit.url))
+
     def cleared(self, job: Job, url: Address) -> Job:
         """The job with what it is permitted, or with the reason why it may not be fetched."""
         visit, source = job.visit, self.source_of(job.visit)
@@ -52,9 +64,15 @@ class SourcePermissions:
             private = bool(source.allow_private) and url.host == own.host
             in_reach = visit.role in ("root", "page", "entry") and visit.depth < options.depth_limit(source)
             wants_links = visit.role == "root" or (in_reach and scope.in_scope(url, source.scope))
-            job = replace(job, allow_private=private, authorization=_authorization(own, url), wants_links=wants_links)
+            job = replace(
+                job,
+                allow_private=private,
+                authorization=_authorization(own, url),
+                user_agent=source.user_agent if _site(own) == _site(url) else None,
+                wants_links=wants_links,
+            )
         elif url.host in self._private:
-            bookmark = duplicates.held(self._db, visit.bookmark)
+            bookmark = pages.get(self._db, visit.bookmark)
             job = replace(job, allow_private=bool(bookmark and bookmark.holder == OWNER))
         else:
             job = replace(job, allow_private=False)
@@ -77,8 +95,10 @@ def _objection(job: Job, url: Address, source: SourceRow | None) -> Problem | No
     visit = job.visit
     if visit.entry and not FeedEntry.unpacked(visit.entry).whole:
         return NO_PAGE
-    if safety.is_sensitive(url) and not (source and visit.role == "root" and _is_as_typed(url, parse(source.url))):
-        return _SENSITIVE
+    if safety.is_sensitive(url):
+        is_own = source and visit.role == "root" and _is_as_typed(url, parse(source.url))
+        if not (is_own or (job.hops and safety.is_handshake(url, parse(visit.url)))):
+            return _SENSITIVE
     if not job.allow_private and safety.is_private_name(url.hostname):
         return Problem("private", safety.PRIVATE)
     if visit.role in ("page", "entry", "bookmark") and scope.is_file(url):

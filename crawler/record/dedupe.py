@@ -1,25 +1,22 @@
-"""Storing a page so that one page under many addresses is one page, and bad text never replaces good."""
+"""Storing pages so that one story under many addresses is one page, and two stories never are."""
 
-import re
 from typing import Literal, NamedTuple
 
 from ...common.addresses import key_of, site_of
 from ...common.records import NewPage
-from ...store import duplicates, frontier, pages
-from ...store.crawl_records import FrontierRow, Provenance, SourceRow
+from ...common.stories import same_story, titles_agree
+from ...store import duplicates, frontier, pages, rechecks
+from ...store.crawl_records import READY, FrontierRow, Provenance, Skip
 from ...store.database import Database
-from ...store.duplicates import StoredPage
-from ..jobs import NO_PAGE, ExtractedPage, Job
+from ...store.pages import StoredPage
 from ..urls import safety, scope
 from ..urls.parsed import parse, parsed
+from . import decide
 
-MIN_TWIN_LENGTH = 100
+MIN_DUPLICATE_LENGTH = 100
 """Texts shorter than this may be equal by chance."""
 
-MAX_NOTICE_LENGTH = 300
-
-_CLAIMANTS = 4
-_TOKEN = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")
+_CANONICAL_REFERRERS = 4
 
 
 class StoreResult(NamedTuple):
@@ -29,140 +26,113 @@ class StoreResult(NamedTuple):
     canonical: str | None = None
 
 
-def overlap(one: str, other: str) -> float:
-    """The share of the shorter text's three-word runs that the other has too."""
-    runs = [set(zip(w := _TOKEN.findall(text[:20_000].lower()), w[1:], w[2:], strict=False)) for text in (one, other)]
-    return len(runs[0] & runs[1]) / smaller if (smaller := min(map(len, runs))) else float(one == other)
-
-
-def _is_same_story(page: StoredPage, reading: ExtractedPage) -> bool:
-    same_moment = page.published is not None and page.published == reading.published
-    return page.title == reading.title or same_moment or overlap(page.text, reading.text) >= 0.5
-
-
-def _is_notice(reading: ExtractedPage, page: StoredPage) -> bool:
-    """A few unrelated lines in place of an article are a wall or an error, even in words that we do not know."""
-    is_slight = not reading.from_feed and len(reading.text) < min(MAX_NOTICE_LENGTH, len(page.text) // 5)
-    return is_slight and page.kind == "article" and not _is_same_story(page, reading)
-
-
-def _is_copy(copy: StoredPage, original: StoredPage) -> bool:
-    """A canonical link is believed only when the pages bear it out."""
-    named_alike = copy.title.casefold() == original.title.casefold() or scope.is_amp(copy.url)
-    return copy.kind == original.kind and named_alike and overlap(copy.text, original.text) >= 0.5
-
-
-def keep(
-    db: Database, job: Job, reading: ExtractedPage, canonical: str | None, source: SourceRow, now: int
-) -> StoreResult:
-    """Store what a source's address gave."""
-    visit = job.visit
-    moved = bool(job.hops and job.permanent and not reading.from_feed)
-    key = key_of(job.url) if job.hops and not reading.from_feed else visit.key
-    own = duplicates.held(db, pages.id_of(db, visit.key)) or _predecessor(db, visit, reading)
-    if own and reading.from_feed and job.problem != NO_PAGE and not duplicates.has_feed_text(db, own.id):
-        return StoreResult(own.id, standing=visit.standing)
-    if own and not moved and _is_notice(reading, own):
-        return StoreResult(own.id, standing=visit.standing)
-    if own and visit.standing == "copy" and not moved:
-        if overlap(own.text, reading.text) >= 0.5:
-            return StoreResult(own.id, standing="copy")
-        duplicates.detach(db, visit.key)
-        own = None
-    if own and key != visit.key and (target := pages.id_of(db, key)) != own.id:
-        if not _may_follow(db, own, reading, moved):
-            return StoreResult(own.id, standing=visit.standing)
-        if target is None:
-            pages.alias(db, own.id, key)
-    url = job.url if moved else visit.url
-    url = _public(url) if visit.role == "root" else url
-    if not own and len(reading.text) >= MIN_TWIN_LENGTH and "#" not in key and not pages.id_of(db, key):
-        twin = duplicates.twin(db, pages.digest_of(reading.title, reading.text), site_of(url))
-        if twin:
-            pages.alias(db, twin, visit.key)
-            return StoreResult(twin, standing="copy")
-    page = NewPage(url, key, reading.title, reading.text, reading.features, reading.published, reading.kind, source.id)
-    [stored] = pages.put(db, [page], now)
-    if key != visit.key:
-        pages.alias(db, stored.id, visit.key)
-    if visit.role == "root" and not pages.id_of(db, key_of(url)):
-        pages.alias(db, stored.id, key_of(url))
-    if moved and stored.status != "added":
-        pages.move(db, stored.id, url)
-    kept = StoreResult(stored.id, stored.status, "feed" if reading.from_feed else None)
-    return kept if reading.from_feed else _reconciled(db, kept, key, canonical)
-
-
-def _public(address: str) -> str:
-    """A page's address is shown to every account, so it carries no secret of the source's."""
+def shown_address(visit: FrontierRow, address: str) -> str:
+    """A page's address may be shown to every account, so it carries no secret of the source's."""
     url = parse(address)
-    return f"{url.origin}{url.pathname}" if safety.has_secret(url) else address
+    return f"{url.origin}{url.pathname}" if visit.role == "root" and safety.has_secret(url) else address
 
 
-def _may_follow(db: Database, own: StoredPage, reading: ExtractedPage, moved: bool) -> bool:
-    """Whether what an address now redirects to is still its page, and not an archive or a maintenance notice."""
-    if own.kind == "article" and reading.kind != "article":
-        if moved:
-            duplicates.withdraw(db, own.id)
-        return False
-    return moved or duplicates.has_feed_text(db, own.id) or _is_same_story(own, reading)
+def is_shown(visit: FrontierRow, page: StoredPage) -> bool:
+    """Whether the page is shown under this address."""
+    own = {visit.key, key_of(shown_address(visit, visit.url))}
+    return not own.isdisjoint([key_of(page.url), key_of(page.url, fragment=True)])
 
 
-def _predecessor(db: Database, visit: FrontierRow, reading: ExtractedPage) -> StoredPage | None:
+def other_addresses(db: Database, visit: FrontierRow, page_id: int) -> list[FrontierRow]:
+    return [other for other in frontier.of_page(db, page_id) if other.key != visit.key]
+
+
+def predecessor(db: Database, visit: FrontierRow, page: NewPage, *, from_feed: bool) -> StoredPage | None:
     """The page that this entry's GUID had before its address changed. Some feeds reuse a GUID for every new item."""
     earlier = frontier.by_guid(db, visit.source_id or 0, visit.guid) if visit.guid else None
-    page = earlier and duplicates.held(db, earlier.page_id)
-    if not earlier or not page or not _is_same_story(page, reading):
+    held = earlier and pages.get(db, earlier.page_id)
+    if not earlier or not held or earlier.id == visit.id:
         return None
-    pages.alias(db, page.id, visit.key)
-    if not reading.from_feed:
+    is_teaser = from_feed or earlier.standing == Provenance.FEED
+    if not (same_story(held, page) or (is_teaser and held.title == page.title)):
+        return None
+    pages.alias(db, held.id, visit.key)
+    if earlier.standing == Provenance.FEED and visit.key.partition("?")[0] != earlier.key.partition("?")[0]:
+        pages.move(db, held.id, visit.url)
+        frontier.update(db, earlier.id, due_at=None, recheck_at=None, problem=None, failures=0, skipped=Skip.SUPERSEDED)
+        return held._replace(url=visit.url)
+    if not from_feed:
         # Whether the old address still works, redirects or is gone decides which one is shown.
-        frontier.update(db, earlier.id, standing="copy", due_at=0, entry=None)
-    return page
+        frontier.update(db, earlier.id, standing=Provenance.COPY, due_at=READY, entry=None, etag=None, modified=None)
+    return held
 
 
-def _reconciled(db: Database, kept: StoreResult, key: str, canonical: str | None) -> StoreResult:
+def original_of(db: Database, page: NewPage, alike: list[FrontierRow], *, from_feed: bool) -> StoredPage | None:
+    """The stored page of which a new address gives a copy. The `alike` addresses gave the same fingerprint."""
+    if "#" in page.key or (len(page.text) < MIN_DUPLICATE_LENGTH and not from_feed):
+        return None
+    exact = duplicates.exact_duplicate(db, pages.digest_of(page.title, page.text), site_of(page.url))
+    for page_id in dict.fromkeys(filter(None, [exact, *(row.page_id for row in alike if row.doubted_at is None)])):
+        if (held := pages.get(db, page_id)) and titles_agree(held.title, page.title):
+            same_path = key_of(held.url).partition("?")[0] == page.key.partition("?")[0]
+            if (same_path and same_story(held, page)) or (held.text == page.text and not from_feed):
+                return held
+    return None
+
+
+def follow_canonical(db: Database, stored: StoreResult, key: str, canonical: str | None) -> StoreResult:
     """Merge the page with those that name it as their original, or that it names, whichever came first."""
     claim = key_of(canonical) if canonical and parsed(canonical) and not scope.is_home(canonical) else None
     claim = None if claim == key else claim
-    copies = duplicates.claimants(db, key, _CLAIMANTS)
-    if not (claim or copies) or not (page := duplicates.held(db, kept.page_id)):
-        return kept
-    for copy in (duplicates.held(db, other) for other in copies if other != page.id):
-        if copy and _is_copy(copy, page):
-            duplicates.absorb(db, copy.id, into=page.id)
-            kept = kept._replace(status="same") if kept.status == "added" else kept
-    named = claim and pages.id_of(db, claim)
-    for other in [named] if named else duplicates.claimants(db, claim, _CLAIMANTS) if claim else []:
-        original = duplicates.held(db, other) if other != page.id else None
-        if original and (named or site_of(original.url) == site_of(page.url)) and _is_copy(page, original):
-            duplicates.absorb(db, page.id, into=original.id)
-            return StoreResult(original.id, standing="copy", canonical=claim)
-    return kept._replace(canonical=claim)
+    copies = duplicates.canonical_referrers(db, key, _CANONICAL_REFERRERS)
+    if not (claim or copies) or not (page := pages.get(db, stored.page_id)):
+        return stored
+    for copy in copies:
+        if _absorb(db, pages.get(db, copy), into=page) and stored.status == "added":
+            stored = stored._replace(status="same")
+    if not claim:
+        return stored
+    named = pages.id_of(db, claim)
+    for other in [named] if named else duplicates.canonical_referrers(db, claim, _CANONICAL_REFERRERS):
+        original = pages.get(db, other)
+        if original and (named or site_of(original.url) == site_of(page.url)) and _absorb(db, page, into=original):
+            return StoreResult(original.id, standing=Provenance.COPY, canonical=claim)
+    return stored._replace(canonical=claim)
+
+
+def _absorb(db: Database, copy: StoredPage | None, *, into: StoredPage) -> bool:
+    if not (copy and copy.id != into.id and decide.is_copy(copy, into) and pages.may_merge(db, copy.id, into=into.id)):
+        return False
+    pages.merge(db, copy.id, into=into.id)
+    return True
 
 
 def lose(db: Database, visit: FrontierRow) -> None:
     """An address is gone, or has turned noindex. Its page lives on if another address still gives it."""
-    page = duplicates.held(db, visit.page_id)
-    if page is None:
+    if not (page := pages.get(db, visit.page_id)):
         return
-    is_shown = key_of(page.url) == visit.key
-    others = [other for other in frontier.of_page(db, page.id) if other.id != visit.id and other.key != visit.key]
-    if others and is_shown:
-        pages.move(db, page.id, _public(others[0].url))
-        frontier.update(db, others[0].id, standing=None)
-    elif not others and (is_shown or visit.standing != "copy"):
+    if others := other_addresses(db, visit, page.id):
+        if _hand_over(db, visit, page, others[0]):
+            frontier.update(db, others[0].id, standing=None)
+    elif not any(other.id != visit.id for other in frontier.of_page(db, page.id)):
         duplicates.withdraw(db, page.id)
 
 
-def fill_bookmark(db: Database, job: Job, reading: ExtractedPage | None, now: int) -> StoreResult | None:
-    """Give a bookmark its text, or else leave it as a title. It keeps its holder and its address."""
-    page = duplicates.held(db, job.visit.bookmark)
-    if page is None or page.kind not in ("bookmark", "title"):
-        return None
-    if reading is None or not reading.text:
-        duplicates.withdraw(db, page.id)
-        return None
-    parts = reading.title or page.title, reading.text, reading.features, reading.published, reading.kind
-    [stored] = pages.put(db, [NewPage(page.url, duplicates.key_of(db, page.id), *parts, holder=page.holder)], now)
-    return StoreResult(stored.id, stored.status)
+def part(db: Database, visit: FrontierRow, page: StoredPage) -> None:
+    """Free an address from a page that it shared. The ratings stay with that page's story."""
+    others = other_addresses(db, visit, page.id)
+    if others:
+        _hand_over(db, visit, page, others[0])
+    if others or not (is_shown(visit, page) or visit.standing == Provenance.COPY):
+        duplicates.detach(db, visit.key)
+    else:
+        duplicates.set_aside(db, page)
+    frontier.update(db, visit.id, page_id=None, standing=None)
+
+
+def replace_story(db: Database, page: StoredPage, now: int) -> None:
+    """Make way for another story at a page's address. Its other addresses are read again."""
+    rechecks.addresses_of(db, page.id, now + 1)
+    duplicates.set_aside(db, page)
+
+
+def _hand_over(db: Database, visit: FrontierRow, page: StoredPage, heir: FrontierRow) -> bool:
+    """Show the page under another address, if it is shown under this one."""
+    if shown := is_shown(visit, page):
+        pages.move(db, page.id, shown_address(heir, heir.url))
+    return shown

@@ -1,44 +1,55 @@
 """Writing an outcome to the library: the page, what it leads to, and when its address is next due."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from ...common.errors import BadInput
 from ...common.records import Predetermined
-from ...store import duplicates, frontier, pages, predetermined, sources
-from ...store.crawl_records import FrontierRow, SourceRow
+from ...common.stories import titles_agree
+from ...store import duplicates, frontier, pages, predetermined, rechecks, sources
+from ...store.crawl_records import FrontierRow, Provenance, SourceRow, Task
 from ...store.database import Database
 from .. import options, schedule
-from ..jobs import KNOWN, NO_PAGE, NO_TEXT, FetchOutcome, Job, Problem
-from ..urls import scope
+from ..jobs import KNOWN, NO_TEXT, NOTICE, POSTPONED, FetchOutcome, Job, Problem
+from ..urls import safety, scope
 from ..urls.parsed import parse
-from . import dedupe, source_refresh
+from . import dedupe, next_turn, source_refresh, storing
 from .dedupe import StoreResult
 from .discovery import Discovery
+from .intake import Intake, Taken
+from .listings import take_list
 
 MAX_REDIRECTS = 10
 
+_UNSTORABLE = Problem("unusable", "It holds values that cannot be stored")
+_FRUITLESS = 2
+"""After so many of a source's pages have added nothing to their feed's text, the others are not fetched."""
 
-def next_hop(job: Job, target: str, permanent: bool, source: SourceRow | None) -> Job:
+log = logging.getLogger(__name__)
+
+
+def next_hop(job: Job, outcome: FetchOutcome, target: str, source: SourceRow | None) -> Job:
     """The job that follows a redirect, or that says why it is not followed."""
     visit, problem = job.visit, None
     if job.hops >= MAX_REDIRECTS:
         problem = Problem("unusable", f"It redirects more than {MAX_REDIRECTS} times")
     elif visit.role in ("page", "entry", "bookmark") and scope.is_home(target) and not scope.is_home(visit.url):
-        problem = Problem("gone" if permanent else "blocked", "It redirects to the home page")
+        problem = Problem("gone" if outcome.permanent else "blocked", "It redirects to the home page")
     elif source and visit.role == "page" and not scope.in_scope(parse(target), source.scope):
         problem = Problem("unusable", "It redirects out of the source's host and folder")
     if problem:
         return replace(job, problem=problem)
-    return Job(visit, target, job.hops + 1, job.permanent and permanent)
+    permanent = job.permanent and outcome.permanent
+    return replace(job, url=target, hops=job.hops + 1, permanent=permanent, cookies=outcome.cookies, only_if_feed=False)
 
 
 class Recorder:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._discovery = Discovery(db)
+        self._discovery, self._intake = Discovery(db), Intake(db)
+        self._fruitless: Counter[int | None] = Counter()
         self.counts: Counter[str] = Counter()
 
     def record(self, job: Job, outcome: FetchOutcome, source: SourceRow | None, now: int) -> Iterator[None]:
@@ -46,123 +57,146 @@ class Recorder:
         try:
             yield from self._record(job, outcome, source, now)
         except (BadInput, ValueError, OverflowError):
+            log.exception("Unexpected error in storing %s", safety.redacted(job.url))
             # Left ready, it would stop every later crawl at the same place.
-            yield from self._record(
-                job, FetchOutcome(Problem("unusable", "It holds values that cannot be stored")), source, now
-            )
+            yield from self._record(job, FetchOutcome(_UNSTORABLE), source, now)
 
     def _record(self, job: Job, outcome: FetchOutcome, source: SourceRow | None, now: int) -> Iterator[None]:
-        visit = frontier.get(self._db, job.visit.id)
-        # The source may have been removed meanwhile, or its feed may have said something newer.
-        if visit is None or visit.stamp != job.visit.stamp:
+        db = self._db
+        visit = frontier.get(db, job.visit.id)
+        # Meanwhile the source may have been removed, or the address given other work.
+        if visit is None or visit.skipped or (visit.stamp, visit.task) != (job.visit.stamp, job.visit.task):
             return
         job = replace(job, visit=visit)
-        if source is None:
-            return self._record_bookmark(job, outcome, now)
-        if visit.role == "root":
+        if source and visit.role == "root":
             outcome = source_refresh.vet(source, outcome)
-            source_refresh.identify(self._db, source, job, outcome)
-            self._discovery.forget(source)
-        kept = self._keep(job, outcome, source, now)
-        news = 0
-        for found in self._discover(job, outcome, source, kept):
-            news += found
-            yield
-            if frontier.get(self._db, visit.id) is None:
-                return None
-        is_first = visit.is_new_page or (visit.role == "root" and visit.digest is None)
-        if is_first and (kept or outcome.links):
-            sources.update(self._db, source, spent=source.spent + 1)
-        if news:
-            source_refresh.found_news(self._db, source, now)
-        if visit.role == "root":
-            source_refresh.conclude(self._db, source, outcome, now)
-        return self._finish(visit, outcome, kept, now, changed=bool(news or (kept and kept.status != "same")))
+        taken = self._take(job, outcome, source, now)
+        if taken.problem:
+            links = () if taken.problem == NOTICE else outcome.links
+            outcome = FetchOutcome(taken.problem, fingerprint=outcome.fingerprint, links=links)
+        found = 0
+        if source:
+            if visit.role == "root":
+                source_refresh.identify(db, source, job, outcome)
+                self._discovery.forget(source)
+            for count in self._discover(job, outcome, source, taken, now):
+                found += count
+                yield
+                if frontier.get(db, visit.id) is None:
+                    return
+            self._tell_source(visit, outcome, source, taken.stored, now)
+        self._finish(visit, outcome, taken, now, found=found)
 
-    def _keep(self, job: Job, outcome: FetchOutcome, source: SourceRow, now: int) -> StoreResult | None:
-        db, visit, problem = self._db, job.visit, outcome.problem
-        kept = None
-        if problem is KNOWN:
-            if page_id := pages.id_of(db, visit.key):
-                duplicates.adopt(db, page_id, source.id)
-                kept = StoreResult(page_id)
-        elif outcome.page:
-            kept = dedupe.keep(db, job, outcome.page, outcome.canonical, source, now)
-        if problem and problem.cause in ("gone", "noindex") and not (outcome.page and visit.standing != "copy"):
+    def _take(self, job: Job, outcome: FetchOutcome, source: SourceRow | None, now: int) -> Taken:
+        db, visit, problem, page = self._db, job.visit, outcome.problem, outcome.page
+        taken = Taken()
+        if problem == KNOWN and source and (page_id := pages.id_of(db, visit.key)):
+            duplicates.adopt(db, page_id, source.id)
+            taken.stored = StoreResult(page_id)
+        elif page and outcome.from_feed:
+            taken.stored = storing.store_feed_text(db, job, outcome, page, now)
+        elif page:
+            self._note_gain(visit, len(page.text))
+            taken = self._intake.take(job, outcome, page, source, now)
+        elif visit.role == "sitemap" and outcome.fingerprint is not None:
+            self._intake.notices.compare_with_root(visit, outcome.fingerprint, source, now)
+        if visit.is_optional:
+            return taken
+        if visit.bookmark:
+            if not taken.stored and not (problem and (problem.wait or problem.cause == "busy")):
+                duplicates.give_up_waiting(db, visit.bookmark)
+        elif problem and problem.cause in ("gone", "noindex") and (not page or visit.standing == Provenance.COPY):
             dedupe.lose(db, visit)
-        if kept and source.predetermined:
-            predetermined.move(db, [kept.page_id], Predetermined.NAMED)
-        return kept
+        if taken.stored and source and source.predetermined:
+            predetermined.move(db, [taken.stored.page_id], Predetermined.NAMED)
+        return taken
 
-    def _discover(self, job: Job, outcome: FetchOutcome, source: SourceRow, kept: StoreResult | None) -> Iterator[int]:
+    def _note_gain(self, visit: FrontierRow, length: int) -> None:
+        """Stop fetching a source's postponed pages once they prove to have no more than their feed."""
+        if visit.task == Task.IMPROVE and visit.standing == Provenance.FEED:
+            held = pages.get(self._db, visit.page_id)
+            self._fruitless[visit.source_id] += 1 if held and length < 1.5 * len(held.text) else -1
+            if self._fruitless[visit.source_id] >= _FRUITLESS:
+                frontier.leave_until_opened(self._db, visit)
+
+    def _discover(self, job: Job, outcome: FetchOutcome, source: SourceRow, taken: Taken, now: int) -> Iterator[int]:
         visit = job.visit
         if outcome.url_list:
-            yield from self._discovery.take(source, visit, outcome.url_list)
+            yield from take_list(self._db, source, visit, outcome.url_list, now)
         elif visit.depth < options.depth_limit(source):
             is_first_page = visit.role == "root" and (outcome.page or outcome.links or outcome.feeds)
             if is_first_page and not (source.predetermined and source.depth is None):
-                self._discovery.find_catalogues(source, job.url, outcome.feeds, outcome.links)
-            yield from self._discovery.follow(
-                source, visit, outcome.links, is_copy=bool(kept and kept.standing == "copy")
-            )
+                self._discovery.find_lists(source, job.url, outcome.feeds, outcome.links)
+            links = self._discovery.steady_links(source, visit, outcome.links)
+            if links is None:
+                taken.next_task = Task.SECOND_LOOK
+            elif links:
+                is_copy = bool(taken.stored and taken.stored.standing == Provenance.COPY)
+                yield from self._discovery.follow(source, visit, links, is_copy=is_copy)
 
-    def _record_bookmark(self, job: Job, outcome: FetchOutcome, now: int) -> None:
-        problem = outcome.problem
-        is_postponed = problem and (problem.wait or problem.cause == "busy")
-        kept = None if is_postponed else dedupe.fill_bookmark(self._db, job, outcome.page, now)
-        self._finish(job.visit, outcome, kept, now, changed=False)
-        if not (problem and problem.may_pass):
-            frontier.delete(self._db, job.visit.id)
-
-    def _finish(
-        self, visit: FrontierRow, outcome: FetchOutcome, kept: StoreResult | None, now: int, *, changed: bool
+    def _tell_source(
+        self, visit: FrontierRow, outcome: FetchOutcome, source: SourceRow, stored: StoreResult | None, now: int
     ) -> None:
-        problem = None if outcome.problem in (KNOWN, NO_PAGE) else outcome.problem
-        problem = None if problem == NO_TEXT and outcome.links and not visit.entry else problem
-        # A sitemap at the usual address was only a guess.
-        is_notable = problem and not (visit.role == "sitemap" and visit.depth == 0 and not problem.may_pass)
-        values: dict[str, Any] = {"tried_at": now, "failures": 0} | dict.fromkeys(
-            ["due_at", "deferred_at", "hold_until"]
-        )
-        values["problem"] = problem.reason if problem and is_notable else None
-        if kept:
-            values |= {"page_id": kept.page_id, "standing": kept.standing, "canonical": kept.canonical}
-        if problem and problem.may_pass:
-            values |= _retry(visit, problem, now)
+        is_first = visit.is_new_page or (visit.role == "root" and visit.digest is None)
+        if is_first and (stored or outcome.links):
+            sources.update(self._db, source, spent=source.spent + 1)
+        if stored and stored.status == "added" and outcome.page and outcome.page.kind == "article":
+            source_refresh.found_news(self._db, source, now)
+        if visit.role == "root":
+            source_refresh.conclude(self._db, source, outcome, now)
+
+    def _finish(self, visit: FrontierRow, outcome: FetchOutcome, taken: Taken, now: int, *, found: int) -> None:
+        stored, problem = taken.stored, outcome.problem
+        is_bare_index = problem == NO_TEXT and outcome.links and not visit.entry
+        fault = problem if problem and problem.is_fault and not is_bare_index else None
+        values: next_turn.Values = {"tried_at": now, "failures": 0, "task": Task.FETCH}
+        values |= dict.fromkeys(["due_at", "deferred_at", "hold_until", "problem"])
+        if stored and not visit.bookmark:
+            values |= {"page_id": stored.page_id, "standing": stored.standing, "canonical": stored.canonical}
+        if outcome.fingerprint is not None or (fault and visit.task != Task.RESTORE):
+            values |= {"fingerprint": outcome.fingerprint, "vouched": taken.vouched, "doubted_at": taken.doubted_at}
+        changed = bool(found or (stored and stored.status != "same" and outcome.fingerprint != visit.fingerprint))
+        if visit.task == Task.ANNOUNCED:
+            values["false_alarms"] = 0 if changed else visit.false_alarms + 1
+        if fault and not next_turn.is_settled_by(visit, fault):
+            values |= next_turn.after_fault(visit, outcome, fault, now)
+            if visit.is_optional and visit.standing != Provenance.FEED:
+                values |= {"task": Task.ON_DEMAND if visit.role != "page" else Task.FETCH}
+        elif problem == POSTPONED:
+            values |= {"task": Task.IMPROVE, "due_at": now + schedule.FIRST_RETRY, "rank": options.LAST_RANK}
         else:
-            values |= _validators(visit, outcome) | {"entry": None}
-            values["recheck_at"] = self._recheck_at(visit, outcome, now, changed=changed)
+            values |= self._settled(visit, outcome, stored, now, changed=changed)
+            # A sitemap at the usual address was only a guess.
+            values["problem"] = fault.reason if fault and visit.role != "sitemap" else None
+        if taken.next_task:
+            values |= next_turn.at_once(visit, outcome, taken.next_task)
+        elif visit.task == Task.SECOND_LOOK:
+            values["rank"] = options.RANKS[visit.role] + visit.depth
         frontier.update(self._db, visit.id, **values)
-        self.counts.update(
-            ["fetched", kept.status if kept else "none"]
-            + ["problems"] * bool(is_notable and not kept and visit.source_id)
-        )
+        self.counts.update(["fetched", stored.status if stored else "none"])
+        self.counts["problems"] += bool(values["problem"] and not stored and visit.source_id and not taken.next_task)
 
-    def _recheck_at(self, visit: FrontierRow, outcome: FetchOutcome, now: int, *, changed: bool) -> int | None:
-        if visit.role not in ("page", "sitemap"):
-            return None
-        watched = visit.role == "sitemap" and not outcome.problem
-        if visit.role == "page" and visit.depth == 1:
-            page = outcome.page or duplicates.held(self._db, visit.page_id)
-            watched = page.kind == "listing" if page else bool(outcome.links)
-        last_wait = visit.recheck_at - visit.tried_at if visit.recheck_at and visit.tried_at else None
-        return now + schedule.recheck_wait(last_wait, changed=changed, watched=watched)
+    def _settled(
+        self, visit: FrontierRow, outcome: FetchOutcome, stored: StoreResult | None, now: int, *, changed: bool
+    ) -> next_turn.Values:
+        db = self._db
+        if visit.failures >= 2 and not outcome.problem:
+            rechecks.failing_like(db, visit, now)
+        if visit.role == "sitemap":
+            is_listing = not outcome.problem
+        else:
+            page = outcome.page or (visit.depth == 1 and pages.get(db, visit.page_id))
+            is_listing = page.kind == "listing" if page else bool(outcome.links)
+        on_probation = self._is_on_probation(visit, outcome, stored)
+        when = next_turn.recheck_at(visit, now, changed=changed, is_listing=is_listing, on_probation=on_probation)
+        validators = {"etag": outcome.etag, "modified": outcome.modified, "digest": outcome.digest}
+        return {"recheck_at": when} | (next_turn.unread(visit, outcome) if outcome.problem else validators)
 
-
-def _retry(visit: FrontierRow, problem: Problem, now: int) -> dict[str, Any]:
-    """A source's own address is retried by its next check."""
-    hold_until = problem.wait and now + problem.wait + 1
-    due_at = hold_until or now + schedule.back_off(visit.failures + 1, schedule.MAX_PAGE_RETRY)
-    return {
-        "failures": visit.failures + 1,
-        "hold_until": hold_until,
-        "due_at": None if visit.role == "root" else due_at,
-    }
-
-
-def _validators(visit: FrontierRow, outcome: FetchOutcome) -> dict[str, Any]:
-    """After a problem the next answer is read in full, since the same body must give the same problem."""
-    if outcome.problem:
-        was_read = visit.digest is not None or bool(outcome.links)
-        return {"etag": None, "modified": None, "digest": 0 if was_read else None}
-    return {"etag": outcome.etag, "modified": outcome.modified, "digest": outcome.digest}
+    def _is_on_probation(self, visit: FrontierRow, outcome: FetchOutcome, stored: StoreResult | None) -> bool:
+        """Whether what the address gave may have been a notice that we could not tell from a page."""
+        standing, page_id = (stored.standing, stored.page_id) if stored else (visit.standing, visit.page_id)
+        if standing == Provenance.COPY and (original := pages.get(self._db, page_id)):
+            return scope.last_segment(original.url) != scope.last_segment(visit.url)
+        if standing == Provenance.FEED and not outcome.problem:
+            return not (outcome.page and titles_agree(outcome.page.title, outcome.title))
+        return standing == Provenance.UNCONFIRMED

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ada_url import URL
 
+from ...common.addresses import key_of
 from ...common.errors import BadInput
 from .parsed import Address, parse
 
@@ -26,6 +27,10 @@ _LIKELY_TRAP = re.compile(
 _SESSION = re.compile(r"(sid|s|sess\w*|oscsid|zenid|cfid|cftoken)=[0-9a-z-]{16,}", re.IGNORECASE)
 _BUTTON = re.compile(r"[?&](replytocom=\d|like_comment=\d|share=[a-z-]+(&|$)|add-to-cart=\d)")
 _FEED_LINK = re.compile(r"/((feed|rss|atom)(/|\.xml|\.json|\.php)?|index\.xml|[^/]+\.(rss|atom))$", re.IGNORECASE)
+_FEED_ADDRESS = re.compile(
+    r"(/(feed|rss2?|atom)(/|\.json|\.php|\.aspx?)?|\.(xml|rss|atom|rdf))(\?|$)|[?&](feed=|(format|type)=(rss|atom))",
+    re.IGNORECASE,
+)
 _HOME = re.compile(r"/((index|default|home)\.\w+)?", re.IGNORECASE)
 _AMP = re.compile(r"[/.?&_-]amp([/.=&]|$)", re.IGNORECASE)
 
@@ -65,6 +70,23 @@ def scope_after_redirect(asked: str, reached: str, links: Sequence[str]) -> str:
 def is_home(address: str) -> bool:
     url = parse(address)
     return not url.search and bool(_HOME.fullmatch(url.pathname))
+
+
+def looks_like_feed(address: str) -> bool:
+    url = parse(address)
+    place = url.pathname + url.search
+    return bool(_FEED_ADDRESS.search(place)) and "sitemap" not in place.lower()
+
+
+def looks_like_page(address: str) -> bool:
+    """Whether it is plainly a web page or a sitemap."""
+    path = parse(address).pathname.lower()
+    return is_home(address) or path.endswith((".html", ".htm", ".pdf")) or "sitemap" in path
+
+
+def last_segment(address: str) -> str:
+    """The part of a path that names the page. It is the same in a site's other languages, versions and views."""
+    return key_of(address).partition("?")[0].partition("/")[2].rpartition("/")[2]
 
 
 def is_amp(address: str) -> bool:

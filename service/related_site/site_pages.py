@@ -12,13 +12,13 @@ from ...common.processes import in_order
 from ...common.records import NewPage
 from ...content.html import Document, read_html
 from ...content.ingest import new_pages
+from ...content.readers import Resource
 from ...crawler.fetch.download import FetchError, PoliteDownloader
 from ...crawler.fetch.http import MAX_CATALOGUE_BYTES, MAX_PAGE_BYTES
 from ...crawler.fetch.problems import too_large
-from ...crawler.jobs import Body, FetchOutcome, Job, UrlList
-from ...crawler.parse.response import analyse
+from ...crawler.jobs import UrlList
+from ...crawler.parse.url_lists import read_url_list
 from ...crawler.urls import safety
-from ...store.crawl_records import FrontierRow
 
 MAX_PAGES = 200_000
 MAX_SITEMAPS = 1000
@@ -27,7 +27,6 @@ NOT_AN_ARTICLE = "It is a list of links, or has no text of its own"
 
 _FILES_AT_ONCE = 50
 _NO_SITE = "https://site.invalid/"
-_VISIT = FrontierRow._make([None] * len(FrontierRow._fields))._replace(role="sitemap")
 
 
 def in_folder(folder: Path, left_out: dict[str, str]) -> Iterator[list[NewPage]]:
@@ -115,10 +114,13 @@ def main_host(sitemap: UrlList) -> str:
 
 
 def _url_list(name: str, url: str, data: bytes, content_type: str) -> UrlList:
-    [outcome] = analyse([(Job(_VISIT, url), FetchOutcome(), Body(data, content_type, ""))])
-    if not outcome.url_list:
-        raise BadInput(f"Cannot read {name}. {outcome.problem.reason if outcome.problem else 'It is not a sitemap'}")
-    return outcome.url_list
+    try:
+        url_list = read_url_list(Resource(data, url, content_type))
+    except BadInput as error:
+        raise BadInput(f"Cannot read {name}. {error}") from error
+    if not url_list:
+        raise BadInput(f"Cannot read {name}. It is not a sitemap")
+    return url_list
 
 
 def _check_count(count: int) -> None:

@@ -8,7 +8,7 @@ from contextlib import closing
 from ...crawler import options
 from ...crawler.schedule import HOUR
 from ...crawler.urls import safety
-from ...store import frontier, lock, sources
+from ...store import frontier, lock, rechecks, sources
 from ...store.database import Database
 from ..context import Context
 from ..source_records import Progress, Summary
@@ -46,7 +46,7 @@ def crawl(
     if everything:
         with db.write():
             sources.force_all(db, context.now() - HOUR)
-            frontier.requeue_bookmarks(db, context.now())
+            rechecks.waiting_bookmarks(db, context.now())
     asked = sources_with_work(db, context.now())
     counts: Counter[str] = Counter()
     while asked & sources_with_work(db, context.now()):

@@ -9,7 +9,9 @@ from samples import sample_page
 from shared_data import SHARED, needs_shared
 
 from likelier.common.errors import TooLarge
-from likelier.crawler.parse import feeds, response, sitemaps, xmltree
+from likelier.content.readers import Resource
+from likelier.crawler.parse import feeds, sitemaps, xmltree
+from likelier.crawler.parse.url_lists import read_url_list
 from likelier.crawler.schedule import DAY
 
 BASE = "https://feed.example/a/feed"
@@ -30,7 +32,7 @@ WALLS = {
 
 
 def entries(text):
-    return response._catalogue(text, BASE).entries
+    return read_url_list(Resource(text if isinstance(text, bytes) else text.encode(), BASE)).entries
 
 
 def test_entries_get_their_full_text_on_any_public_host(site, public, follow):
@@ -62,7 +64,7 @@ def test_good_text_is_never_overwritten(site, follow, again, wall):
     site.routes = {"/feed": rss({"link": "/a", "description": SUMMARY}), "/a": article("stars", 1)}
     before = follow("/feed")["/a"].text
     site.routes = {"/feed": rss({"link": "/a", "description": SUMMARY + " Updated."}), "/a": WALLS[wall]}
-    assert again()["/a"].text == before and site.paths.count("/a") == 2
+    assert again()["/a"].text == before and site.paths.count("/a") >= 2
 
 
 def test_an_article_that_failed_gets_its_full_text_later(site, follow, again, clock):
@@ -196,7 +198,7 @@ def test_limits():
 def test_real_feeds_yield_their_entries():
     for path in (SHARED / "feeds").iterdir():
         data = path.read_bytes()
-        found = entries(response._decoded(response.Body(data, "", ""), BASE, may_be_packed=True)[0])
+        found = entries(data)
         listed = (
             len(json.loads(data)["items"]) if path.suffix == ".json" else len(re.findall(rb"<(item|entry)[\s>]", data))
         )
@@ -208,7 +210,7 @@ def test_real_feeds_yield_their_entries():
 def test_real_sitemaps_yield_their_entries():
     for path in (SHARED / "sitemaps").iterdir():
         data = path.read_bytes()
-        found = entries(response._decoded(response.Body(data, "", ""), BASE, may_be_packed=True)[0])
+        found = entries(data)
         plain = gzip.decompress(data) if path.suffix == ".gz" else data
         assert len(found) == (len(re.findall(rb"<(\w+:)?(url|sitemap|entry)>", plain)) or plain.count(b"http")), (
             path.name

@@ -10,8 +10,8 @@ import pytest
 from loopback import Reply, article, page, redirect, rss
 
 from likelier.common.errors import BadInput
+from likelier.content import readers
 from likelier.crawler.fetch import client, http
-from likelier.crawler.parse import response
 from likelier.crawler.record import outcomes
 from likelier.crawler.urls import safety
 from likelier.crawler.urls.parsed import parse
@@ -77,20 +77,20 @@ def test_a_gzipped_sitemap_is_capped_too(site, library, follow):
 
 
 def test_one_bad_page_does_not_stop_a_crawl(site, follow, problems, monkeypatch):
-    real = response.read_html
+    real = readers.read_html
     monkeypatch.setattr(
-        response, "read_html", lambda html, url, **rest: 1 / 0 if "bad" in url else real(html, url, **rest)
+        readers, "read_html", lambda html, url, **rest: 1 / 0 if "bad" in url else real(html, url, **rest)
     )
     site.routes = {"/": page("Home", links=["/bad", "/good"]), "/bad": "<p>", "/good": article("stars", 1)}
     assert list(follow()) == ["/good"] and "could not be read" in problems()["/bad"]
 
 
 def test_overlong_addresses_and_unstorable_values_do_not_stop_a_crawl(site, follow, problems, monkeypatch):
-    def read_html(html, url, real=response.read_html, **rest):
+    def read_html(html, url, real=readers.read_html, **rest):
         document = real(html, url, **rest)
         return dataclasses.replace(document, title="\ud800") if "bad" in url else document
 
-    monkeypatch.setattr(response, "read_html", read_html)
+    monkeypatch.setattr(readers, "read_html", read_html)
     long = "/" + "é" * 3000
     site.routes = {"/": page("Home", links=[long, "/bad", "/good"]), "/bad": article("code", 1)}
     site.routes["/good"] = article("stars", 1, head=f'<link rel="canonical" href="{long}">')

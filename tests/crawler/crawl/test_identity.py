@@ -24,8 +24,8 @@ def test_a_changed_page_is_updated_and_keeps_its_rating(site, library, follow, a
     site.routes = {"/": page("Home", links=["/a"]), "/a": article("stars", 1)}
     follow()
     library.profile().rate(site.url("/a"), 5)
-    site.routes["/a"] = article("baking", 1)
-    assert again()["/a"].title == sample_page("baking", 1)["title"]
+    site.routes["/a"] = page("A better headline", f"{TEXT}\n\nA correction.")
+    assert (edited := again()["/a"]).title == "A better headline" and edited.text.endswith("A correction.")
     assert rating_of(library, site.url("/a")) == 5
 
 

@@ -7,8 +7,6 @@ from import_samples import import_pages, ratings_of, stream
 from loopback import article, page, rss
 from samples import sample_page
 
-from likelier.common.records import OWNER
-
 
 def named(library):
     return [found.url for found in library.pages.table(predetermined=True)]
@@ -55,7 +53,8 @@ def test_a_member_never_sees_the_secret_in_a_feed_s_address(site, library, follo
     items = {"title": "No link", "description": "A letter."}, {"link": "#2", "title": "Two", "description": "More."}
     site.routes = {path: rss(*items)}
     assert len(follow(path)) == 2
-    member = library.as_account(OWNER + 1)
+    library.accounts.add("owner", "a long password")
+    member = library.as_account(library.accounts.add("guest", "another password").id)
     assert "s3cret" not in repr([member.sources.list(), member.sources.problems(1), list(member.pages.table())])
 
 

@@ -148,7 +148,7 @@ def test_what_is_not_text_is_recorded_and_never_indexed(site, follow, problems):
     bad = list(site.routes)
     site.routes["/"] = article("stars", 0, links=bad)
     assert set(follow()) == {"/"}
-    assert set(problems()) == set(bad) and "application/pdf" in problems()["/paper"]
+    assert set(problems()) == set(bad) and "damaged" in problems()["/paper"]
     assert "/photo.JPG" not in site.paths
 
 
