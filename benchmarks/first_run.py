@@ -18,8 +18,8 @@ from crawling import Meter, command, free_port, running, wait_for
 
 from likelier.service import Library
 
-OFFERS = 10
-"""A new profile can start rating once it is offered this many pages."""
+ENOUGH = 50
+"""A new profile is ready to rate once the library has this many pages, and it is offered some."""
 
 
 def stored(db):
@@ -45,7 +45,7 @@ def main():
             meter, started, ready = Meter(server.pid), time.perf_counter(), None
             library.sources.add(urls, allow_private=True)
             while (count := stored(db)) < total and time.perf_counter() - started < 60 + 10 * options.entries:
-                if ready is None and count >= OFFERS and offered(port) >= OFFERS:
+                if ready is None and count >= ENOUGH and offered(port):
                     ready = time.perf_counter() - started
                 meter.sample()
                 time.sleep(0.5 if ready else 0.2)

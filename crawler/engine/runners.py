@@ -2,12 +2,15 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
+from contextlib import suppress
+from itertools import islice
 from typing import Any, Protocol
 
 from ...common.errors import BadInput, LikelierError
-from ...common.processes import Threads, Workers
+from ...common.processes import Threads, Workers, usable_cores
 from ..fetch.client import disconnect
 from ..fetch.http import fetch
 from ..jobs import Fetched, FetchOutcome, Job
@@ -16,6 +19,10 @@ THREADS = 96
 BATCH_SECONDS = 0.5
 """A batch that has fetched for this long hands the rest of its jobs back."""
 
+BACKGROUND_WORKERS = 2
+"""For a crawl at low priority, so that a server's memory does not grow with the machine's cores."""
+
+JOINED_PAGES = 16
 ANALYSIS_SECONDS = 120
 CLUSTER_CONNECT_SECONDS, CLUSTER_EMPTY_SECONDS = 10, 60
 
@@ -74,14 +81,41 @@ class Local(Runner):
 
     def __init__(self, niceness: int = 0) -> None:
         self._threads = Threads(THREADS)
-        self._workers = Workers(niceness=niceness, patience=ANALYSIS_SECONDS)
+        count = min(usable_cores(), BACKGROUND_WORKERS) if niceness else usable_cores()
+        self._workers = Workers(count=count, niceness=niceness, patience=ANALYSIS_SECONDS)
+        self._couriers = Threads(self._workers.count)
+        self._waiting: deque[tuple[Sequence[Fetched], Future[list[FetchOutcome]]]] = deque()
         self._warm = False
         self.cores, self.capacity = self._workers.count, THREADS
 
     def submit(self, jobs: Sequence[Job], *, quick: bool) -> Future[list[FetchOutcome]]:
         if quick:
             return self._workers.submit(visit, jobs)
-        return self._threads.submit(visit, jobs, lambda batch: self._workers.submit(analyse, batch).result())
+        return self._threads.submit(visit, jobs, self._analyse)
+
+    def _analyse(self, batch: Sequence[Fetched]) -> list[FetchOutcome]:
+        """What several threads fetch while the workers are busy goes to one of them together, which costs far less."""
+        if any(job.crashes for job, _, _ in batch):
+            return self._workers.submit(analyse, batch).result()
+        outcomes: Future[list[FetchOutcome]] = Future()
+        self._waiting.append((batch, outcomes))
+        self._couriers.submit(self._analyse_waiting)
+        return outcomes.result()
+
+    def _analyse_waiting(self) -> None:
+        taken = []
+        with suppress(IndexError):
+            while sum(len(batch) for batch, _ in taken) < JOINED_PAGES:
+                taken.append(self._waiting.popleft())
+        try:
+            joined = [fetched for batch, _ in taken for fetched in batch]
+            results = iter(self._workers.submit(analyse, joined).result() if joined else ())
+        except BaseException as error:
+            for _, outcomes in taken:
+                outcomes.set_exception(error)
+        else:
+            for batch, outcomes in taken:
+                outcomes.set_result(list(islice(results, len(batch))))
 
     def expect_pages(self) -> None:
         for _ in range(0 if self._warm else min(self.cores, 2)):
@@ -91,6 +125,7 @@ class Local(Runner):
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._workers.shutdown(wait=False, cancel_futures=True)
+        self._couriers.shutdown(wait=False)
         disconnect()
 
 
