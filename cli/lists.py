@@ -65,9 +65,15 @@ def show(result: Result, as_json: bool) -> None:
         say("There are no new pages to show. Bring more in with: likelier add URL, then likelier crawl", err=True)
     elif result.items and not result.ready:
         say(f"Like {result.likes_needed} more to get recommendations. Rate with: likelier rate URL STARS", "")
+    if result.missing_subjects:
+        say(f"The library has nothing about: {', '.join(result.missing_subjects)}.", "")
+    if result.arrivals:
+        say(f"{result.arrivals:,} new since your last visit.", "")
     for place, item in enumerate(result.items, 1):
         page = item.page
         facts = [page.site, page.published and str(page.published.date()), f"{page.minutes} min"]
+        if item.new:
+            facts.append("new")
         if result.ready:
             facts.append(f"score {item.score:.3f}")
         details = [page.url, ", ".join(filter(None, facts)), item.because.sentence()]

@@ -105,6 +105,7 @@ class Settings(Shaped):
     preference: str = ""
     latest_three: bool = False
     phrase: str = ""
+    learn_from_reading: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,24 +1,23 @@
 """The profiling stage: which pages to ask a newcomer about, and in what order."""
 
-from itertools import islice
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
 from ..common.records import LIKE
-from ..content.text import extract_features
 from ..store.database import Database
-from .index.block import Block
 from .index.snapshot import Snapshot
 from .pipeline import Query
 from .preferences.mutes import drop_muted
 from .rerank.near_duplicates import NearDuplicateFilter
 from .scoring.scorers import blend
 from .scoring.spaces import TermSpace
+from .subjects import match_subject, subjects_in
 from .topk import best, spread
 
 MOST_PICKS = 24
 FOLLOW_UPS = 4
-"""How many pages near a like or a typed phrase are offered ahead of the rest."""
+"""How many pages near the likes, and near each subject of a typed phrase, are offered ahead of the rest."""
 
 _SAMPLE = 2000
 _MOST_ORDERED = 200
@@ -28,27 +27,30 @@ class Onboarding:
     """The offers for one profile. Its methods take and give page ids, and work on rows in between."""
 
     def __init__(self, db: Database, snapshot: Snapshot, query: Query, phrase: str) -> None:
-        self._snapshot, self._phrase = snapshot, phrase
+        self._snapshot = snapshot
         self._space = snapshot.derived(TermSpace)
-        self._ratings = query.ratings.within(snapshot)
-        answered = snapshot.mask_of(np.concatenate([query.ratings.ids, query.hidden]))
+        self._feedback = query.feedback.within(snapshot)
+        answered = snapshot.mask_of(np.concatenate([query.feedback.ratings.ids, query.excluded]))
         self._answered = np.flatnonzero(answered)
         self._open = snapshot.recommendable_to(query.account) & ~answered
         self.muted = drop_muted(db, snapshot, query.mutes, self._open)
+        visible = snapshot.recommendable_to(query.account)
+        self._subjects = {subject: match_subject(snapshot, subject) for subject in subjects_in(phrase)}
+        self.missing = [subject for subject, scores in self._subjects.items() if not scores[visible].any()]
 
     def from_named(self, named: list[int]) -> list[int]:
         """Those of the owner's pages that are still to be rated, in the order to ask."""
         rows = self._still_open(named)
-        if rows and (scores := self._prior_scores()) is not None:
-            return self._ids([rows[place] for place in best(scores[rows], len(rows))])
-        return self._ids(self._by_coverage(rows[:_MOST_ORDERED]) + rows[_MOST_ORDERED:])
+        first = self._follow_ups(np.array(rows, np.intp), _MOST_ORDERED) if rows else []
+        rows = [row for row in rows if row not in first]
+        return self._ids(first + self._by_coverage(rows[:_MOST_ORDERED]) + rows[_MOST_ORDERED:])
 
     def pick(self, earlier: list[int], starting: bool) -> list[int]:
         """Follow-ups to likes, ahead of pages that span the rest. `earlier` picks are kept until they run low."""
         if not self._open.any():
             return []
-        size, scores = _picks_for(self._snapshot.size), self._prior_scores()
-        follow_ups = [] if scores is None else self._follow_ups(scores, min(FOLLOW_UPS, size))
+        size = _picks_for(self._snapshot.size)
+        follow_ups = self._follow_ups(np.flatnonzero(self._open), FOLLOW_UPS)[:size]
         others = [row for row in self._still_open(earlier) if row not in follow_ups]
         if len(follow_ups) + len(others) < (size if starting else max(1, size // 6)):
             others += self._spanning(size - len(follow_ups) - len(others), follow_ups + others)
@@ -60,20 +62,26 @@ class Onboarding:
     def _still_open(self, ids: list[int]) -> list[int]:
         return np.flatnonzero(self._snapshot.mask_of(ids) & self._open).tolist()
 
-    def _prior_scores(self) -> np.ndarray | None:
-        """A score for every page from the likes and the phrase so far; None while there are neither."""
-        if not self._phrase and not (self._ratings.stars >= LIKE).any():
-            return None
-        scores = blend(self._snapshot, self._ratings).scores
-        if self._phrase:
-            typed = self._space.vectors_of(Block.of_text(extract_features(self._phrase, "")))
-            matches = self._space.scan(*typed.summed(np.ones(1)))
-            scores = scores + matches * (max(np.abs(scores[self._open]).max(), 0.01) / max(matches.max(), 0.01))
-        return scores
+    def _follow_ups(self, among: np.ndarray, each: int) -> list[int]:
+        """The best rows for each subject that the library has, and for the likes so far, taking turns."""
+        learnt = blend(self._snapshot, self._feedback).at(among)
+        learnt = learnt / max(np.abs(learnt).max(), 0.01)
+        queues = []
+        for scores in self._subjects.values():
+            matches = np.flatnonzero(scores[among])
+            values = scores[among[matches]] / (scores.max(initial=0) or 1) + learnt[matches]
+            queues.append(among[matches[best(values, 5 * each)]])
+        if (self._feedback.stars >= LIKE).any():
+            queues.append(among[best(learnt, 5 * each)])
+        duplicates, taken = NearDuplicateFilter(self._snapshot, self._answered), set[int]()
 
-    def _follow_ups(self, scores: np.ndarray, count: int) -> list[int]:
-        among, duplicates = np.flatnonzero(self._open), NearDuplicateFilter(self._snapshot, self._answered)
-        return list(islice(filter(duplicates.admit, among[best(scores[among], 5 * count)].tolist()), count))
+        def is_new(row: int) -> bool:
+            new = row not in taken and duplicates.admit(row)
+            taken.add(row)
+            return new
+
+        turns = zip_longest(*(islice(filter(is_new, queue.tolist()), each) for queue in queues))
+        return [row for row in chain.from_iterable(turns) if row is not None]
 
     def _spanning(self, count: int, taken: list[int]) -> list[int]:
         among = np.setdiff1d(np.flatnonzero(self._open), taken)

@@ -18,6 +18,7 @@ from .results import Result
 
 if TYPE_CHECKING:
     from .accounts import Accounts
+    from .encoder import EncoderStatus
     from .exports import Exports
     from .images import Images
     from .imports import Imports
@@ -169,6 +170,18 @@ class Library:
         from . import preferences
 
         return preferences.in_words(self._context, order)
+
+    def encoder_status(self) -> EncoderStatus:
+        """Whether the sentence encoder is at work, and if not, why."""
+        from . import encoder
+
+        return encoder.status(self._context)
+
+    def set_encoder(self, model: str) -> EncoderStatus:
+        """Choose the sentence encoder: a name on the Hugging Face hub, a folder, `off`, or empty for the default."""
+        from . import encoder
+
+        return encoder.choose(self._context, model)
 
     def warm_up(self) -> None:
         """Load the index now, so that the first list is as quick as the rest."""

@@ -15,6 +15,7 @@ from ..store.database import Database
 from ..store.ratings import Mark
 from .context import Context, PageRef, check_window
 from .latest import Latest
+from .learning import Learning
 from .results import Evaluation, Rating, Result, Taste
 
 if TYPE_CHECKING:
@@ -23,17 +24,17 @@ if TYPE_CHECKING:
 DEFAULT = "default"
 
 
-class Profile(Latest):
+class Profile(Learning, Latest):
     def __init__(self, context: Context, profile_id: int, name: str) -> None:
         self._context = context
         self.id = profile_id
         self.name = name
 
     @contextmanager
-    def _changing(self) -> Generator[Database]:
+    def _changing(self, *, durable: bool = True) -> Generator[Database]:
         """A transaction in which the profile still exists."""
         db = self._context.db
-        with db.write():
+        with db.write(durable=durable):
             if profiles.id_of(db, self._context.account, self.name) != self.id:
                 raise NotFound(f"The profile {self.name!r} has been removed")
             yield db
@@ -80,7 +81,7 @@ class Profile(Latest):
         return likes_needed(self.count_by_stars())
 
     def mark(self, page: PageRef, mark: Mark, on: bool = True) -> None:
-        """Mark a page as `saved`, `hidden` or `read`, or undo that. A hidden page leaves the profile's lists."""
+        """Mark a page as `saved`, `hidden` or `read`, or undo that. Hidden and read pages leave the profile's lists."""
         if mark not in ("saved", "hidden", "read"):
             raise BadInput(f"A page can be marked saved, hidden or read, not {mark!r}")
         with self._changing() as db:
@@ -132,8 +133,12 @@ class Profile(Latest):
         preference: str | None = None,
         latest_three: bool | None = None,
         phrase: str | None = None,
+        learn_from_reading: bool | None = None,
     ) -> Settings:
-        """Change the settings that are given. An empty `preference` or `phrase` clears it."""
+        """Change the settings that are given. An empty `preference` or `phrase` clears it.
+
+        With `learn_from_reading` off, no card is noted as seen or opened, and those noted earlier are not learnt from.
+        """
         if preference:
             from . import preferences
 
@@ -143,6 +148,7 @@ class Profile(Latest):
             "preference": preference,
             "latest_three": latest_three,
             "phrase": None if phrase is None else check_phrase(phrase),
+            "learn_from_reading": learn_from_reading,
         }
         with self._changing() as db:
             settings = replace(self.settings(), **{name: value for name, value in given.items() if value is not None})
@@ -171,10 +177,16 @@ class Profile(Latest):
         return lists.for_profile(self._context, self.id, limit, scorer, order, variety, saved_preference)
 
     def related(self, page: PageRef, *, limit: int = 20, order: str | None = None) -> Result:
-        """As `Library.related`, without what the profile has hidden or muted. `recommend` continues its cursor."""
+        """As `Library.related`, without what is rated, read, hidden or muted. `recommend` continues its cursor."""
         from . import lists
 
         return lists.related(self._context, page, limit, order, None, self.id)
+
+    def best_match(self, page_ids: list[int]) -> list[int]:
+        """The same pages, the best match for the profile first."""
+        from . import lists
+
+        return lists.best_match(self._context, self.id, page_ids)
 
     def taste(self) -> Taste:
         """The profile's interests, and its strongest liked and disliked words."""
@@ -183,7 +195,7 @@ class Profile(Latest):
         return insight.taste(self._context, self.id)
 
     def evaluate(self) -> Evaluation:
-        """How well each scorer predicts the profile's own ratings when they are held out."""
+        """How well each scorer predicts the profile's own ratings when they are held out, and its daily reading."""
         from .lists import insight
 
         return insight.evaluate(self._context, self.id)

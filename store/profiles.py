@@ -24,8 +24,9 @@ def remove(db: Database, profile: int) -> None:
 
 
 def settings(db: Database, profile: int) -> Settings:
-    row = db.row("SELECT scorer, preference, latest_three, phrase FROM profiles WHERE id = ?", [profile])
-    return Settings(row[0], row[1], bool(row[2]), row[3]) if row else Settings()
+    sql = "SELECT scorer, preference, latest_three, phrase, learn_from_reading FROM profiles WHERE id = ?"
+    row = db.row(sql, [profile])
+    return Settings(row[0], row[1], bool(row[2]), row[3], bool(row[4])) if row else Settings()
 
 
 def set_settings(db: Database, profile: int, new: Settings) -> None:

@@ -33,13 +33,6 @@ def latest(db: Database, profile: int, limit: int, offset: int) -> list[tuple[in
     return db.rows(sql, {"profile": profile, "limit": limit, "offset": offset})
 
 
-def packed(db: Database, profile: int) -> str:
-    """Every rating as `page * 16 + imported * 8 + stars`, oldest first and joined by commas, for NumPy to read."""
-    sql = f"""SELECT group_concat(code) FROM (
-                  SELECT page_id * 16 + imported * 8 + stars AS code FROM ratings WHERE {_OWN} ORDER BY id)"""
-    return db.value(sql, {"profile": profile}) or ""
-
-
 def count_by_stars(db: Database, profile: int) -> dict[int, int]:
     return dict(db.rows(f"SELECT stars, count(*) FROM ratings WHERE {_OWN} GROUP BY stars", {"profile": profile}))
 

@@ -4,7 +4,11 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ..common.dates import DAY
 from .database import Database
+
+LATE = 8 * DAY
+"""A page that is stored later than this after its publication is from an archive, and no new arrival."""
 
 
 class Segment(NamedTuple):
@@ -19,6 +23,11 @@ class Segment(NamedTuple):
 def head(db: Database) -> int:
     """A number that rises whenever a page is added, changed or removed."""
     return db.value("SELECT seq FROM sqlite_sequence WHERE name = 'changes'") or 0
+
+
+def advance_head(db: Database) -> None:
+    """Tell each index of a change that is not to a page itself."""
+    db.execute("UPDATE sqlite_sequence SET seq = seq + 1 WHERE name = 'changes'")
 
 
 def current_seqs(db: Database) -> str:
@@ -37,8 +46,9 @@ def nth_seq(db: Database, after_seq: int, n: int) -> int | None:
 def between(db: Database, after_seq: int, last_seq: int) -> list[Any]:
     """A record for each page changed in the range, in the order of the fields of the index's `Block`."""
     return db.rows(
-        """SELECT seq, coalesce(published, first_seen), id, vectors.site, vectors.language, coalesce(source_id, 0),
-                  holder, owner_only, minutes, length, kind = 'article',
+        f"""SELECT seq, coalesce(published, first_seen), iif(first_seen - published > {LATE}, published, first_seen),
+                  id, vectors.site, vectors.language, coalesce(source_id, 0),
+                  holder, owner_only, minutes, length, kind = 'article', authors,
                   stems, stem_counts, terms, counts, embedding, sketch
            FROM changes CROSS JOIN pages ON id = changes.page_id CROSS JOIN vectors ON vectors.page_id = id
            WHERE seq > ? AND seq <= ? ORDER BY seq""",

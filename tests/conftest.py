@@ -1,7 +1,11 @@
+import os
+
 import pytest
 from samples import sample_pages, store_pages
 
 from likelier.service import Library
+
+os.environ["LIKELIER_ENCODER"] = "off"  # No test downloads a model.
 
 
 @pytest.fixture

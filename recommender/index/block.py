@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,10 +17,14 @@ from ...common.features import COLUMNS, KEYWORDS, PAIR, SKETCH, TERMS, WIDTH, Fe
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+AUTHORS = 3
+"""The most authors of a page that are indexed."""
+
 # Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
 LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "seq": ("<i8", ()),
     "when": ("<i8", ()),
+    "arrived": ("<i8", ()),
     "id": ("<i4", ()),
     "site": ("<i4", ()),
     "language": ("<i4", ()),
@@ -28,6 +34,7 @@ LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "minutes": ("<i4", ()),
     "length": ("<i4", ()),
     "article": ("<i4", ()),
+    "authors": ("<i4", (AUTHORS,)),
     "stems": ("<i4", (KEYWORDS,)),
     "stem_counts": ("<f4", (KEYWORDS,)),
     "columns": ("<i4", (TERMS,)),
@@ -49,6 +56,9 @@ class Block:
 
     seq: np.ndarray
     when: np.ndarray
+    """The date of publication, or else of being stored."""
+    arrived: np.ndarray
+    """The time of being stored, unless the page was already old then."""
     id: np.ndarray
     site: np.ndarray
     language: np.ndarray
@@ -58,6 +68,8 @@ class Block:
     minutes: np.ndarray
     length: np.ndarray
     article: np.ndarray
+    authors: np.ndarray
+    """A hash of each name."""
     stems: np.ndarray
     stem_counts: np.ndarray
     columns: np.ndarray
@@ -70,12 +82,13 @@ class Block:
     @classmethod
     def from_records(cls, records: Sequence[Sequence[Any]]) -> Self:
         """From the records of `store.vectors.between`."""
-        *scalars, stems, stem_counts, terms, counts, embedding, sketch = (
+        *scalars, authors, stems, stem_counts, terms, counts, embedding, sketch = (
             zip(*records, strict=True) if records else [()] * len(LAYOUT)
         )
         hashes = _padded(terms, "<u4", TERMS)
         arrays = [
             *scalars,
+            _padded([_hashed(names) if names else b"" for names in authors], "<i4", AUTHORS),
             _padded(stems, "<i4", KEYWORDS),
             _padded(stem_counts, "<i4", KEYWORDS),
             hashes % COLUMNS,
@@ -89,7 +102,7 @@ class Block:
     def of_text(cls, features: Features) -> Self:
         """One row for text that is not a page."""
         described = (features.terms, features.counts, features.embedding, features.sketch)
-        return cls.from_records([(0, 0, 0, 0, 0, 0, 0, 0, features.minutes, features.length, 0, b"", b"", *described)])
+        return cls.from_records([(*[0] * 9, features.minutes, features.length, 0, None, b"", b"", *described)])
 
     def __len__(self) -> int:
         return len(self.id)
@@ -104,11 +117,6 @@ class Block:
     @cached_property
     def term_matrix(self) -> csr_array:
         return sparse(self.columns, self.weights, COLUMNS)
-
-    @cached_property
-    def wide_term_matrix(self) -> csr_array:
-        """A sixth quicker to multiply, for half as much memory again."""
-        return sparse(self.columns, self.weights.astype(np.float32), COLUMNS)
 
     @property
     def weight_squares(self) -> np.ndarray:
@@ -138,6 +146,12 @@ def sparse(columns: np.ndarray, values: np.ndarray, width: int) -> csr_array:
     matrix.data, matrix.indices = values.ravel(), columns.astype(np.int32, copy=False).ravel()
     matrix.indptr = np.arange(0, (count + 1) * each, each, dtype=np.int32)
     return matrix
+
+
+def _hashed(names: str) -> bytes:
+    """From a JSON list."""
+    spellings = (" ".join(name.casefold().split()).encode(errors="replace") for name in json.loads(names)[:AUTHORS])
+    return b"".join(zlib.crc32(spelling).to_bytes(4, "little") for spelling in spellings)
 
 
 def _padded(blobs: Sequence[bytes], dtype: str, width: int) -> np.ndarray:

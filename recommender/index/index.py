@@ -12,6 +12,7 @@ from ...store import vectors
 from ...store.library_file import Store
 from . import segments
 from .block import Block
+from .sentences import Sentences
 from .snapshot import Snapshot
 
 _QUICK_TO_CATCH_UP = 30_000
@@ -93,6 +94,7 @@ class Index:
                 sealed = listed[-1].last_seq if listed else 0
                 tail = segments.read(store, max(sealed, previous.head if previous else 0), head)
                 current_seqs = numbers(vectors.current_seqs(store.db))
+                sentences = Sentences.read(store.db, None if previous is None else previous.sentences)
             for segment, rows in lost.items():
                 files[segment.name] = rows
                 segments.save(store, segment.after_seq, segment.last_seq, rows)
@@ -101,7 +103,7 @@ class Index:
                 tail = previous.blocks[-1].after(sealed) + tail
                 if len(previous) < _TOO_LARGE_TO_KEEP:
                     self._recent.append(previous)
-            snapshot = Snapshot(head, [*self._files.values(), tail], current_seqs, previous)
+            snapshot = Snapshot(head, [*self._files.values(), tail], sentences, current_seqs, previous)
             if previous is not None and threading.current_thread() is self._watcher:
                 snapshot.derive_as(previous)
             self._current = snapshot

@@ -14,6 +14,7 @@ from ...common.features import COLUMNS, WIDTH
 from ...common.records import OWNER, PUBLIC
 from .block import Block
 from .parallel import together
+from .sentences import Sentences
 
 T = TypeVar("T")
 
@@ -21,9 +22,17 @@ _BLOCKS_WORTH_SHARING = 4
 
 
 class Snapshot:
-    def __init__(self, head: int, blocks: list[Block], current_seqs: np.ndarray, previous: "Snapshot | None") -> None:
+    def __init__(
+        self,
+        head: int,
+        blocks: list[Block],
+        sentences: Sentences,
+        current_seqs: np.ndarray,
+        previous: "Snapshot | None",
+    ) -> None:
         self.head = head
         self.blocks = blocks
+        self.sentences = sentences
         self._starts = np.cumsum([0, *map(len, blocks)])
         seqs, ids = (np.concatenate([getattr(block, name) for block in blocks]) for name in ("seq", "id"))
         live = np.flatnonzero(np.isin(seqs, current_seqs))

@@ -6,78 +6,71 @@ a block at a time, and a block never depends on how many were asked for, so a lo
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...common.dates import DAY
-from ..index.snapshot import Snapshot
 from ..scoring.scorers import Scoring
 from ..topk import best
-from .interests import interests_of
+from .exploration import Explorer
+from .interests import NO_INTEREST, Interests
 from .near_duplicates import NearDuplicateFilter
+from .today import Tier, Today, scaled
 
 BLOCK = 20
 VARIED_PLACES = 200
-"""Further down, pages come by merit alone."""
+"""Further down, pages come by tier and adjusted score alone."""
+EXPLORING_PLACES = (11, 17)
+"""Counted from 0 in each block."""
 
-FRESH_BONUS = 0.3
-FRESH_HALF_LIFE_DAYS = 5
-IGNORED_DAYS = 30
-IGNORED_FADE = 0.6
-"""What is left of a page's merit after each earlier day on which it was shown and not rated."""
-
-# What is left of a page's merit, by how many pages of its site the block already has. Never nothing: a list is
+# What is left of a page's score, by how many pages of its site the block already has. Never nothing: a list is
 # better crowded than filled with pages of no interest.
-_SITE_DECAY = (1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK)
-_FRESHNESS_BY_AGE = (1 + FRESH_BONUS * 0.5 ** (np.arange(200) / FRESH_HALF_LIFE_DAYS)).astype(np.float32)
-_POOL = 60
-_SHORTLIST = 20
-_WHOLE_POOL = 300
+SITE_DECAY = (1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK)
+
+_WHOLE_POOL, _BEST_OF_ALL, _BEST_OF_SOME = 300, 60, 20
 _EARLY_SLACK = 0.7
 _OVERALL = 0.5
-"""How much a page's overall merit counts beside its fit, when it is picked for one interest."""
+"""How much a page's adjusted score counts beside its fit, when it is picked for one interest."""
 _WORTH_A_PLACE = 0.15
 """An interest gives up its place when its best page fits it less than this part of the best fit in the pool."""
+_TURNED_DOWN = -3
+"""In standard deviations, for the pages of an interest that was turned down, beyond its share."""
 
 RankedRow = tuple[int, int]
 """A row and its layer."""
 
 
-def boost(snapshot: Snapshot, now: int, ignored: np.ndarray) -> np.ndarray:
-    """A factor for each page's score: above 1 while it is fresh, and lower for each time that it is in `ignored`."""
-    factors = _FRESHNESS_BY_AGE.take(now // DAY - snapshot.derived(_days), mode="clip")
-    np.multiply.at(factors, ignored[ignored >= 0], np.float32(IGNORED_FADE))
-    return factors
+@dataclass
+class _Pool:
+    """The pages of one tier, among one set of peers, that could take a place. The arrays run from the best down."""
 
-
-def _days(snapshot: Snapshot) -> np.ndarray:
-    """Whole days, so that a list holds still from one hour to the next."""
-    return snapshot.scan(lambda block: (block.when // DAY).astype(np.int32))
-
-
-def _scaled(values: np.ndarray, factors: np.ndarray) -> np.ndarray:
-    """A larger factor raises a value, also a negative one."""
-    return values + np.abs(values) * (factors - 1)
+    peers: np.ndarray
+    tier: int
+    rows: np.ndarray
+    adjusted: np.ndarray
+    sites: np.ndarray
+    owners: np.ndarray
+    fit: np.ndarray
+    """To the interest that owns the page."""
+    open: np.ndarray
 
 
 class Diversifier:
-    """Fills an order's places greedily, by adjusted score (score times boost), interests' shares and sites."""
+    """Fills an order's places greedily: by tier, then by adjusted score, interests' shares and sites."""
 
     def __init__(
-        self, scoring: Scoring, candidates: np.ndarray, duplicates: NearDuplicateFilter, boost: np.ndarray
+        self,
+        scoring: Scoring,
+        interests: Interests,
+        today: Today,
+        candidates: np.ndarray,
+        duplicates: NearDuplicateFilter,
+        explorer: Explorer | None,
     ) -> None:
-        self._scoring = scoring
-        self._duplicates = duplicates
-        self._left = candidates.copy()
-        self._boost = boost
+        self._scoring, self._interests, self._today = scoring, interests, today
+        self._duplicates, self._explorer = duplicates, explorer
+        self._left, self._tiers = candidates.copy(), today.tiers()
         self._sites = scoring.space.snapshot.column("site")
-        self._interests = interests_of(scoring)
-        self._shortlists = self._interests.shortlists()
-
-    @cached_property
-    def _adjusted(self) -> np.ndarray:
-        return _scaled(self._scoring.scores, self._boost)
 
     def arrange(self, places: Iterable[RankedRow], peers_of: Callable[[int], np.ndarray]) -> Iterator[RankedRow]:
         block, filled = _Block(self._interests.shares), 0
@@ -88,66 +81,75 @@ class Diversifier:
                 filled += 1
                 if filled % BLOCK == 0 and filled <= VARIED_PLACES:
                     block = _Block(self._interests.shares)
+            elif not self._left.any():
+                return
 
     def _fill(self, block: "_Block", row: int, peers_of: Callable[[int], np.ndarray], varied: bool) -> int | None:
         """A peer of `row` that tells a new story, if one is left."""
         pool = next((pool for pool in block.pools if pool.peers[row]), None)
         while True:
-            if pool is None or not pool.open.any():
-                peers = peers_of(row) if pool is None else pool.peers
-                if pool is not None:
-                    block.pools.remove(pool)
-                pool = self._pool(peers, varied)
-                if not len(pool.rows):
+            while pool is None or not pool.open.any():
+                fresh = self._pool(peers_of(row) if pool is None else pool.peers, varied)
+                if fresh is None:
                     return None
-                block.pools = [pool, *block.pools[: BLOCK - 1]]
-            place, interest = block.choose(pool) if varied else (int(pool.open.argmax()), 0)
+                block.pools = [fresh, *(other for other in block.pools[: BLOCK - 1] if other is not pool)]
+                pool = fresh
+            place = self._explore(pool) if varied and block.filled in EXPLORING_PLACES else None
+            if place is None:
+                place = block.choose(pool) if varied else int(pool.open.argmax())
             chosen = int(pool.rows[place])
             pool.open[place] = self._left[chosen] = False
-            if self._duplicates.admit(chosen):
-                block.count(int(pool.sites[place]), interest)
+            if self._duplicates.admit(chosen) or pool.tier == Tier.ALWAYS:
+                block.count(int(pool.sites[place]), int(pool.owners[place]))
                 return chosen
 
-    def _pool(self, peers: np.ndarray, varied: bool) -> "_Pool":
-        """The peers that could take a place: the best, the best of less common sites, and the best of each interest."""
+    def _explore(self, pool: _Pool) -> int | None:
+        if self._explorer is None or pool.tier == Tier.ALWAYS:
+            return None
+        places = np.flatnonzero(pool.open & ~self._today.from_sources(pool.rows, "less"))
+        found = self._explorer.choose(pool.rows[places], pool.fit[places])
+        return None if found is None else int(places[found])
+
+    def _pool(self, peers: np.ndarray, varied: bool) -> _Pool | None:
         among = peers & self._left
-        count = np.count_nonzero(among)
-        if count <= _WHOLE_POOL:
-            rows = np.flatnonzero(among)
-        else:
-            adjusted = np.where(among, self._adjusted, -np.inf)
-            found = [best(adjusted, _POOL if varied else _WHOLE_POOL)]
-            if varied:
-                found += self._from_other_sites(adjusted, self._sites, found[0])
-                found += [led[best(np.where(among[led], rough, -1), _SHORTLIST)] for led, rough in self._shortlists]
-            rows = np.unique(np.concatenate(found))
-            rows = rows[among[rows]]
-        rows = rows[np.argsort(-self._adjusted[rows], kind="stable")]
-        shared = varied and len(self._interests) > 1 and len(rows) > 1
-        fit = _scaled(self._interests.fit(rows), self._boost[rows, None]) if shared else None
-        return _Pool(peers, rows, self._adjusted[rows], self._sites[rows], fit)
+        if not among.any():
+            return None
+        tier = self._tiers.min(where=among, initial=np.iinfo(np.int8).max)
+        rows = np.flatnonzero(among & (self._tiers == tier))
+        deviation = self._scoring.deviation
+        adjusted = self._today.adjusted(rows, self._scoring.at(rows), deviation)
+        if len(rows) > _WHOLE_POOL:
+            kept = self._shortlist(rows, adjusted) if varied else np.sort(best(adjusted, _WHOLE_POOL))
+            rows, adjusted = rows[kept], adjusted[kept]
 
-    @staticmethod
-    def _from_other_sites(adjusted: np.ndarray, sites: np.ndarray, found: np.ndarray) -> list[np.ndarray]:
-        more = []
+        interests, space = self._interests, self._interests.space
+        fits = interests.fit(space.vectors(rows))
+        owners, fit = interests.owners(fits), fits.max(axis=1, initial=0) * space.prior[rows]
+        factors = np.append(interests.factors, 1)[owners]
+        adjusted[factors < 1] += _TURNED_DOWN * deviation
+        wanted = (factors > 0) | (tier == Tier.ALWAYS)
+        self._left[rows[~wanted]] = False
+        columns = rows, adjusted, self._sites[rows], owners, self._today.adjusted(rows, fit, deviation), wanted
+        order = np.argsort(-adjusted, kind="stable")
+        return _Pool(peers, int(tier), *(column[order] for column in columns))
+
+    def _shortlist(self, rows: np.ndarray, adjusted: np.ndarray) -> np.ndarray:
+        """Places among too many rows: the best, the best of less common sites and of each interest, and a few more."""
+        found = [best(adjusted, _BEST_OF_ALL)]
+        sites, others = self._sites[rows], adjusted
         for _ in range(4):
-            [(site, count)] = Counter(sites[found].tolist()).most_common(1)
-            if count < len(found) / 4:
+            [(site, count)] = Counter(sites[found[-1]].tolist()).most_common(1)
+            if count < len(found[-1]) / 4:
                 break
-            adjusted = np.where(sites == site, -np.inf, adjusted)
-            found = best(adjusted, _POOL // 2)
-            if adjusted[found[0]] == -np.inf:
-                break
-            more.append(found)
-        return more
-
-
-class _Pool:
-    def __init__(
-        self, peers: np.ndarray, rows: np.ndarray, adjusted: np.ndarray, sites: np.ndarray, fit: np.ndarray | None
-    ) -> None:
-        self.peers, self.rows, self.adjusted, self.sites, self.fit = peers, rows, adjusted, sites, fit
-        self.open = np.ones(len(rows), bool)
+            others = np.where(sites == site, -np.inf, others)
+            found.append(best(others, _BEST_OF_ALL // 2))
+        if len(self._interests) > 1:
+            owners, rough = self._interests.by_keywords(rows)
+            owned = (np.flatnonzero(owners == interest) for interest in range(len(self._interests)))
+            found += [places[best(rough[places], _BEST_OF_SOME)] for places in owned]
+        if self._explorer:
+            found.append(self._explorer.sample(rows))
+        return np.unique(np.concatenate(found))
 
 
 class _Block:
@@ -155,40 +157,39 @@ class _Block:
 
     def __init__(self, shares: np.ndarray) -> None:
         self.pools: list[_Pool] = []
+        self.filled = 0
         self._shares: list[float] = shares.tolist()
-        self._given = [0] * max(len(shares), 1)
+        self._given = [0] * len(shares)
         self._sites: Counter[int] = Counter()
 
     def count(self, site: int, interest: int) -> None:
+        self.filled += 1
         self._sites[site] += 1
-        self._given[interest] += 1
+        if interest != NO_INTEREST:
+            self._given[interest] += 1
 
-    def choose(self, pool: _Pool) -> tuple[int, int]:
-        """The best of the pool, or the best for an interest that has fallen behind its share; and whose it is."""
-        site_decay = np.ones(len(pool.rows), np.float32)
+    def choose(self, pool: _Pool) -> int:
+        """The best of the pool, or the best for an interest that has fallen behind its share."""
+        decay = np.ones(len(pool.rows), np.float32)
         for site, count in self._sites.items():
-            if _SITE_DECAY[count] < 1:
-                site_decay[pool.sites == site] = _SITE_DECAY[count]
+            if SITE_DECAY[count] < 1:
+                decay[pool.sites == site] = SITE_DECAY[count]
 
-        def best_by(values: np.ndarray) -> int:
-            return int(np.where(pool.open, _scaled(values, site_decay), -np.inf).argmax())
+        def best_by(values: np.ndarray, among: np.ndarray) -> int:
+            return int(np.where(among, scaled(values, decay), -np.inf).argmax())
 
-        if pool.fit is None:
-            return best_by(pool.adjusted), 0
         for interest in self._behind():
-            place = best_by(pool.fit[:, interest] + _OVERALL * pool.adjusted)
-            if pool.fit[place, interest] >= _WORTH_A_PLACE * pool.fit.max():
-                return place, interest
-        place = best_by(pool.adjusted)
-        return place, int(pool.fit[place].argmax())
+            among = pool.open & (pool.owners == interest) & (pool.fit >= _WORTH_A_PLACE * pool.fit.max())
+            if among.any():
+                return best_by(pool.fit + _OVERALL * pool.adjusted, among)
+        return best_by(pool.adjusted, pool.open)
 
     def _behind(self) -> list[int]:
-        filled = self._sites.total()
         # An interest may lag further behind early in a block, where the best pages overall matter most.
-        slack = _EARLY_SLACK * (1 - (filled + 1) / BLOCK)
-        last_chance = self._given.count(0) >= BLOCK - filled - 2
+        slack = _EARLY_SLACK * (1 - (self.filled + 1) / BLOCK)
+        last_chance = self._given.count(0) >= BLOCK - self.filled - 3
         owed = [
-            share * (filled + 1) - given - slack + BLOCK * (last_chance and not given)
+            share * (self.filled + 1) - given - slack + BLOCK * (last_chance and not given and share > 0.5 / BLOCK)
             for share, given in zip(self._shares, self._given, strict=True)
         ]
         return sorted((interest for interest, debt in enumerate(owed) if debt >= 1), key=lambda one: -owed[one])

@@ -1,108 +1,160 @@
-"""A person's likes, grouped into interests."""
+"""A person's positive feedback, clustered into interests, and the share of a list that each is due."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from ...common.feedback import InterestLevel, Signal
 from ..index.block import sparse
 from ..index.snapshot import Snapshot
 from ..scoring.scorers import Scoring
-from ..scoring.spaces import KeywordSpace, TermSpace
+from ..scoring.spaces import KeywordSpace, SentenceSpace
 from ..scoring.vectors import Vectors, similarities
-from ..topk import spread
 
 MOST_INTERESTS = 8
-LIKES_GROUPED = 60
-"""With more likes than this, the latest half of this number and an even spread of the rest stand for them all."""
+LIKES_CLUSTERED = 60
+"""With more than this, the latest half of this number and a spread of the rest, by weight, stand for them all."""
 
-_DISLIKES_USED = 20
+SHARE_POWER = 0.5
+"""A share grows as this power of the interest's weight. In proportion to it, a busy interest would feed itself."""
+LEVEL_FACTORS: dict[InterestLevel, float] = {"up": 2.5, "normal": 1, "down": 0.3, "off": 0}
+NO_INTEREST = -1
+
+_NEGATIVES_USED = 40
 _TOGETHER = 0.04
-"""Two groups of likes are one interest if their mean similarity is this much above that of any two pages."""
-_USUAL_SAMPLE = 200
+"""Two clusters are one interest if their mean similarity is this much above that of any two pages."""
+_APART = 1e4
+"""The distance between pages that carry different levels, which keeps their interests from merging."""
 
 
-@dataclass(frozen=True)
 class Interests:
-    """`mixtures` has a column for each interest, largest first, of weights over the rated pages in `rows`."""
+    """`mixtures` has a row for each page in `rows`, and a column of weights for each interest, largest first."""
 
-    space: TermSpace
-    rows: np.ndarray
-    vectors: Vectors
-    mixtures: np.ndarray
-    shares: np.ndarray
-    sizes: np.ndarray
+    def __init__(self, scoring: Scoring, levels: Mapping[int, InterestLevel]) -> None:
+        """`levels` are those that the person has set, by the ids of pages that stand for their interests."""
+        snapshot = scoring.space.snapshot
+        self.space = snapshot.derived(SentenceSpace)
+        self._threshold = snapshot.derived(_usual_similarity) + _TOGETHER
+        by_time = np.argsort(scoring.feedback.days, kind="stable")
+        self.rows, weights, counts = _sample(scoring, by_time[scoring.weights[by_time] > 0], list(levels))
+        self.vectors = self.space.vectors(self.rows)
+        page_levels: list[InterestLevel | None] = [levels.get(page) for page in snapshot.ids[self.rows].tolist()]
+
+        members = _clusters(self.vectors, self._threshold, page_levels)
+        members = members[:, np.argsort(-(weights @ members), kind="stable")]
+        self.sizes, totals = counts @ members, weights @ members
+        self.mixtures = members * weights[:, None] / totals
+        self.levels: list[InterestLevel] = [
+            _commonest([page_levels[at] for at in np.flatnonzero(column)]) for column in members.T
+        ]
+        self.factors = np.array([LEVEL_FACTORS[level] for level in self.levels])
+        shares = totals**SHARE_POWER * self._success_rates(scoring, by_time) * self.factors
+        self.shares = shares / (shares.sum() or 1)
 
     def __len__(self) -> int:
-        return len(self.shares)
+        return self.mixtures.shape[1]
 
-    def scoring_of(self, interest: int) -> Scoring:
-        used = self.mixtures[:, interest] != 0
-        return Scoring(self.space, self.rows[used], self.mixtures[used, interest])
+    def fit(self, pages: Vectors) -> np.ndarray:
+        """Each page's mean similarity to each interest."""
+        return similarities(pages, self.vectors, self.mixtures)
 
-    def fit(self, rows: np.ndarray) -> np.ndarray:
-        """How well each of the rows would score for each interest alone."""
-        return similarities(self.space.vectors(rows), self.vectors, self.mixtures) * self.space.prior[rows, None]
+    def owners(self, fit: np.ndarray) -> np.ndarray:
+        """The interest that each page fits best, or `NO_INTEREST` if it fits none."""
+        fits_one = fit.max(axis=1, initial=-np.inf) >= self._threshold
+        return np.where(fits_one, fit.argmax(axis=1) if len(self) else 0, NO_INTEREST)
 
-    def shortlists(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """For each interest, pages that the mean may have buried: rows, and a rough score by keywords for each.
+    def owner_of(self, row: int) -> int | None:
+        """The interest that a page was clustered into, or else the one that it fits, if any."""
+        if row in self.rows:
+            return int(self.mixtures[self.rows == row].argmax())
+        [owner] = self.owners(self.fit(self.space.vectors(np.array([row])))).tolist()
+        return None if owner == NO_INTEREST else owner
 
-        One scan serves all interests. A keyword belongs to the interest that has most of it, and a page to the owner
-        of its first keyword.
+    def members(self, interest: int) -> tuple[np.ndarray, np.ndarray]:
+        """An interest's rows, the most typical first, and their weights."""
+        places = np.flatnonzero(self.mixtures[:, interest])
+        places = places[np.argsort(-self._own_fit[places, interest], kind="stable")]
+        return self.rows[places], self.mixtures[places, interest]
+
+    @cached_property
+    def _own_fit(self) -> np.ndarray:
+        return self.fit(self.vectors)
+
+    def reweighted(self, scoring: Scoring) -> Scoring:
+        """The scoring with each piece of positive feedback weighed by the level of its interest."""
+        if (self.factors == 1).all():
+            return scoring
+        factors = np.append(self.factors, 1)[self.owners(self.fit(scoring.vectors))]
+        return replace(scoring, weights=np.where(scoring.weights > 0, factors, 1) * scoring.weights)
+
+    def by_keywords(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A quick guess at `owners` and at the fit to them, for too many rows to compare properly.
+
+        A keyword belongs to the interest that has most of it, and a page to the owner of its first keyword.
         """
-        if len(self) < 2:
-            return []
         keywords = self.space.snapshot.derived(KeywordSpace)
         liked = keywords.vectors(self.rows)
         stems, places = np.unique(liked.columns, return_inverse=True)
-        strengths = sparse(places.reshape(liked.columns.shape), liked.values, len(stems)).T @ self.mixtures.clip(min=0)
-        query, owners = np.zeros(liked.width, np.float32), np.full(liked.width, -1, np.int8)
+        strengths = sparse(places.reshape(liked.columns.shape), liked.values, len(stems)).T @ self.mixtures
+        query, owners = np.zeros(liked.width, np.float32), np.full(liked.width, NO_INTEREST, np.int8)
         query[stems], owners[stems] = strengths.max(axis=1), strengths.argmax(axis=1)
-        scores, owner = keywords.rough_scan(query), owners.take(keywords.first_keywords)
-        owned = [np.flatnonzero(owner == interest) for interest in range(len(self))]
-        return [(rows, scores[rows]) for rows in owned]
+        return owners.take(keywords.first_keywords[rows]), keywords.rough_scores(rows, query)
+
+    def _success_rates(self, scoring: Scoring, by_time: np.ndarray) -> np.ndarray:
+        """For each interest, the smoothed part of its latest cards that were wanted; 1 if none was turned down."""
+        days, weights = scoring.feedback.days, scoring.weights
+        if not (scoring.feedback.signals >= Signal.OPENED).any():
+            return np.ones(len(self))
+        negatives = by_time[weights[by_time] < 0][-_NEGATIVES_USED:]
+        positives = by_time[(weights[by_time] > 0) & (days[by_time] >= days[negatives].min(initial=2**31))]
+        positives = positives[-_NEGATIVES_USED:]
+        owners = self.owners(self.fit(self.space.vectors(scoring.rows[np.concatenate([positives, negatives])])))
+        wanted, unwanted = (
+            np.bincount(some[some != NO_INTEREST], minlength=len(self)) for some in np.split(owners, [len(positives)])
+        )
+        return (wanted + 1) / (wanted + unwanted + 1)
 
 
-def interests_of(scoring: Scoring) -> Interests:
-    space = scoring.space.snapshot.derived(TermSpace)
-    likes, stands_for = _sample(np.flatnonzero(scoring.weights > 0))
-    dislikes = np.flatnonzero(scoring.weights < 0)[-_DISLIKES_USED:]
-    rows = scoring.rows[np.concatenate([likes, dislikes])]
-    vectors = space.vectors(rows)
-
-    groups = _grouped(vectors[: len(likes)], space.snapshot.derived(_usual_similarity) + _TOGETHER)
-    positive = groups * (scoring.weights[likes] * stands_for)[:, None]
-    largest_first = np.argsort(-positive.sum(axis=0), kind="stable")
-    positive, sizes = positive[:, largest_first], stands_for @ groups[:, largest_first]
-    negative = scoring.weights[dislikes]
-    negative = negative * (scoring.weights.clip(max=0).sum() / (negative.sum() or 1))
-    mixtures = np.vstack([positive / positive.sum(axis=0), np.repeat(negative[:, None], positive.shape[1], axis=1)])
-    return Interests(space, rows, vectors, mixtures, positive.sum(axis=0) / (positive.sum() or 1), sizes)
-
-
-def _sample(likes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Some of the likes, and how many each stands for."""
-    if len(likes) <= LIKES_GROUPED:
-        return likes, np.ones(len(likes))
-    half = LIKES_GROUPED // 2
-    older, latest = likes[:-half], likes[-half:]
-    return np.concatenate([spread(older, half), latest]), np.repeat([len(older) / half, 1], half)
+def _sample(scoring: Scoring, likes: np.ndarray, pinned: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows to cluster, with the weight and the number of likes that each stands for. `likes` are in time order."""
+    rows, weights, counts = scoring.rows[likes], scoring.weights[likes], np.ones(len(likes))
+    if len(likes) > LIKES_CLUSTERED:
+        half = LIKES_CLUSTERED // 2
+        running = np.cumsum(weights[:-half])
+        starts = np.unique(running.searchsorted(np.arange(half) * running[-1] / half))
+        starts = np.concatenate([starts, np.arange(len(likes) - half, len(likes))])
+        rows, weights, counts = rows[starts], np.add.reduceat(weights, starts), np.add.reduceat(counts, starts)
+    extra = np.setdiff1d(scoring.space.snapshot.rows_of(pinned), [-1, *rows])
+    least = weights.min(initial=1)
+    return np.append(rows, extra), np.append(weights, np.full(len(extra), least)), np.append(counts, extra * 0)
 
 
 def _usual_similarity(snapshot: Snapshot) -> float:
-    pages = snapshot.derived(TermSpace).vectors(spread(np.flatnonzero(snapshot.recommendable), _USUAL_SAMPLE))
+    pages = snapshot.derived(SentenceSpace).sample
     pairs = similarities(pages, pages)
     return float(pairs.sum() - pairs.trace()) / max(pairs.size - len(pages), 1)
 
 
-def _grouped(likes: Vectors, together: float) -> np.ndarray:
+def _clusters(pages: Vectors, threshold: float, levels: list[InterestLevel | None]) -> np.ndarray:
     """Average-linkage clusters, as a 0-or-1 column each. Unrelated ones merge only while there are too many."""
-    if len(likes) < 2:
-        return np.ones((len(likes), len(likes)), bool)
-    pairs = similarities(likes, likes)[np.triu_indices(len(likes), 1)].astype(np.float64)
-    tree = linkage(pairs.max() - pairs, "average")
-    labels = fcluster(tree, pairs.max() - together, "distance")
+    if len(pages) < 2:
+        return np.ones((len(pages), len(pages)), bool)
+    first, second = np.triu_indices(len(pages), 1)
+    pairs = similarities(pages, pages)[first, second].astype(np.float64)
+    codes = np.array([[None, *LEVEL_FACTORS].index(level) for level in levels])
+    conflicts = (codes[first] != codes[second]) & (codes[first] > 0) & (codes[second] > 0)
+    tree = linkage(pairs.max() - pairs + _APART * conflicts, "average")
+    labels = fcluster(tree, pairs.max() - threshold, "distance")
     if labels.max() > MOST_INTERESTS:
         labels = fcluster(tree, MOST_INTERESTS, "maxclust")
     _, firsts = np.unique(labels, return_index=True)
     return labels[:, None] == labels[np.sort(firsts)]
+
+
+def _commonest(levels: list[InterestLevel | None]) -> InterestLevel:
+    counts = Counter[InterestLevel](level for level in levels if level)
+    return max(counts, key=counts.__getitem__) if counts else "normal"

@@ -1,107 +1,88 @@
-"""The scorers. Each is a weighted sum of similarities to rated pages, so each is one scan of the library."""
+"""The scorers. Each is a weighted sum of similarities to the pages that have feedback, so each is one linear query."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 
 from ..index.snapshot import Snapshot
-from .spaces import KeywordSpace, Space, TermSpace
-from .vectors import Vectors, similarities
+from .affinity import Affinity
+from .feedback import Feedback
+from .spaces import KeywordSpace, SentenceSpace, Space, TermSpace
+from .vectors import Centroid, Vectors, similarities
 
 TIES_IN_THE_TEXT = 3
 
-_RATED_AT_ONCE = 1300
-
-# By stars, for ratings by hand and then for imported ones.
-_LIKE_WEIGHT = np.array([[0, 0, 0, 0, 0.5, 1], [0, 0, 0, 0, 0.25, 1]])
-_DISLIKE_WEIGHT = np.array([0, 1, 0.5, 0, 0, 0])
-_NEGATIVE_WEIGHT = 0.25
-
-
-@dataclass(frozen=True)
-class Ratings:
-    """Parallel arrays, oldest first."""
-
-    ids: np.ndarray
-    stars: np.ndarray
-    imported: np.ndarray
-
-    @classmethod
-    def unpacked(cls, codes: np.ndarray) -> Self:
-        """From the numbers of `store.ratings.packed`."""
-        return cls(codes >> 4, codes & 7, codes >> 3 & 1)
-
-    @classmethod
-    def by_hand(cls, stars: dict[int, int]) -> Self:
-        return cls(np.array(list(stars), np.int64), np.array(list(stars.values()), np.int64), np.zeros(len(stars), int))
-
-    def within(self, snapshot: Snapshot) -> "Ratings":
-        """Without any page that was merged away after the ratings were read."""
-        return self[snapshot.rows_of(self.ids) >= 0]
-
-    def stars_of(self, ids: set[int]) -> dict[int, int]:
-        some = self[np.isin(self.ids, list(ids))]
-        return dict(zip(some.ids.tolist(), some.stars.tolist(), strict=True))
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def __getitem__(self, which: np.ndarray | slice) -> "Ratings":
-        return Ratings(self.ids[which], self.stars[which], self.imported[which])
+_SCAN_FROM = 1 / 8
+"""From this part of the library, scoring every page is quicker than gathering the ones that are asked for."""
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """score(p) = emphasis(p) x the sum over `rows` of weight x similarity(p, row), in `space`."""
+    """score(p) = prior(p) x the sum over `feedback` of weight x similarity(p, page) in `space`, plus any affinity."""
 
     space: Space
-    rows: np.ndarray
+    feedback: Feedback
     weights: np.ndarray
+    affinity: Affinity | None = None
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return self.space.snapshot.rows_of(self.feedback.ids)
 
     @cached_property
     def vectors(self) -> Vectors:
         return self.space.vectors(self.rows)
 
     @cached_property
-    def query(self) -> tuple[np.ndarray, np.ndarray]:
+    def centroid(self) -> Centroid:
         return self.vectors.summed(self.weights)
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return self.space.scan(*self.query)
+        """Every page's score."""
+        return self.space.scan(self.centroid) + self.bonus(slice(None))
 
-    def contributions(self, pages: Vectors, rows: np.ndarray) -> np.ndarray:
-        """For each of the pages, which are at `rows`, what each of `self.rows` adds to its score."""
-        rated = self.vectors
-        starts = range(0, len(rated), _RATED_AT_ONCE)
-        parts = self.space.snapshot.run(
-            *(partial(similarities, rated[at : at + _RATED_AT_ONCE], pages) for at in starts)
-        )
-        return np.concatenate(parts).T * self.weights * self.space.prior[rows, None]
+    def at(self, rows: np.ndarray) -> np.ndarray:
+        """The scores of some pages. A day's arrivals in a large library need no scan."""
+        snapshot = self.space.snapshot
+        if len(snapshot.blocks) == 1 or len(rows) > _SCAN_FROM * len(snapshot) or "scores" in vars(self):
+            return self.scores[rows]
+        return self.space.vectors(rows).products(self.centroid) * self.space.prior[rows] + self.bonus(rows)
+
+    @cached_property
+    def deviation(self) -> float:
+        """The standard deviation of the library's scores: the unit for whatever is added to one."""
+        sample = self.space.sample
+        return float(sample.products(self.centroid).std()) if len(sample) else 0.0
+
+    def bonus(self, rows: np.ndarray | slice) -> np.ndarray | float:
+        """The part of the scores that comes from a liking for a site, a source or an author."""
+        return self.affinity.of(rows) * self.deviation if self.affinity else 0.0
+
+    def contributions(self, pages: Vectors, rows: np.ndarray, among: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """For each of the pages, which are at `rows`, what each of `self.rows[among]` adds to its score."""
+        return similarities(self.vectors[among], pages).T * self.weights[among] * self.space.prior[rows, None]
 
 
-def classic(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:
+def classic(snapshot: Snapshot, feedback: Feedback, latest_three: bool = False) -> Scoring:
     """Equation 6.2: the highest rating times the mean cosine, over 15 keywords, to the pages that have it."""
+    ratings = feedback.ratings
     highest = ratings.stars.max(initial=0)
-    basis = ratings.ids[ratings.stars == highest][-TIES_IN_THE_TEXT if latest_three else 0 :]
-    weights = np.full(len(basis), highest / max(len(basis), 1))
-    return Scoring(snapshot.derived(KeywordSpace), snapshot.rows_of(basis), weights)
+    basis = ratings[ratings.stars == highest][-TIES_IN_THE_TEXT if latest_three else 0 :]
+    return Scoring(snapshot.derived(KeywordSpace), basis, np.full(len(basis), highest / max(len(basis), 1)))
 
 
-def blend(snapshot: Snapshot, ratings: Ratings, latest_three: bool = False) -> Scoring:
-    """The mean similarity to the likes, less a part of that to the dislikes, each weighted by its stars."""
-    positive, negative = _LIKE_WEIGHT[ratings.imported, ratings.stars], _DISLIKE_WEIGHT[ratings.stars]
-    weights = positive / (positive.sum() or 1) - _NEGATIVE_WEIGHT * negative / max(negative.sum(), 1)
-    used = weights != 0
-    return Scoring(snapshot.derived(TermSpace), snapshot.rows_of(ratings.ids[used]), weights[used])
+def blend(snapshot: Snapshot, feedback: Feedback, latest_three: bool = False) -> Scoring:
+    """The mean similarity to the positive feedback, less a part of that to the negative, plus the affinity."""
+    feedback = feedback[feedback.strengths != 0]
+    return Scoring(snapshot.derived(SentenceSpace), feedback, feedback.weights(), Affinity(snapshot, feedback))
 
 
 def likeness(snapshot: Snapshot, row: int) -> Scoring:
     """How like one page every page is."""
-    return Scoring(snapshot.derived(TermSpace), np.array([row]), np.ones(1))
+    return Scoring(snapshot.derived(TermSpace), Feedback.of_ratings({int(snapshot.ids[row]): 5}), np.ones(1))
 
 
-SCORERS: dict[str, Callable[[Snapshot, Ratings, bool], Scoring]] = {"blend": blend, "classic": classic}
+SCORERS: dict[str, Callable[[Snapshot, Feedback, bool], Scoring]] = {"blend": blend, "classic": classic}

@@ -1,20 +1,21 @@
-"""The two ways in which pages are compared: by their 15 keywords, and by their terms and embeddings."""
+"""The ways in which pages are compared: by their 15 keywords, by terms and embeddings, and with sentence vectors."""
 
-from collections.abc import Callable
-from operator import attrgetter
-from typing import Protocol
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
-import simsimd
 
 from ...common.features import COLUMNS, SCALE
 from ..index.block import Block, sparse
 from ..index.snapshot import Snapshot
+from ..topk import spread
 from .hubness import hubness
-from .vectors import Vectors
+from .vectors import Centroid, Vectors, int8_products
 
 EMBEDDING_SHARE = 0.25
-"""Against 1 for the terms."""
+SENTENCE_SHARE = 0.5
+"""Each against 1 for the terms."""
 PIVOT = 0.4
 """Every page's squared length is raised by this part of the median one, so that a short page is not favoured."""
 
@@ -26,23 +27,28 @@ RARITY = (0, 0.5)
 HUBNESS = (0, 0.8)
 """The power by which a page in a crowd is marked down."""
 
-_MOST_WIDENED = 250_000
-"""Up to this many pages, memory is spent to make the scan quicker."""
+_SAMPLE = 200
 
 
-class Space(Protocol):
+class Space(ABC):
     snapshot: Snapshot
     prior: np.ndarray
     """A factor on each page's score that does not depend on the reader."""
 
+    @abstractmethod
     def vectors(self, rows: np.ndarray) -> Vectors: ...
 
-    def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        """Every page's similarity to what `Vectors.summed` gave, times its emphasis."""
-        ...
+    @abstractmethod
+    def scan(self, centroid: Centroid) -> np.ndarray:
+        """Every page's similarity to a centroid, times its prior."""
+
+    @cached_property
+    def sample(self) -> Vectors:
+        """An even spread of the library's pages."""
+        return self.vectors(spread(np.flatnonzero(self.snapshot.recommendable), _SAMPLE))
 
 
-class KeywordSpace:
+class KeywordSpace(Space):
     """Unit vectors of keyword counts, in double precision."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -56,20 +62,23 @@ class KeywordSpace:
     def vectors(self, rows: np.ndarray) -> Vectors:
         stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
         no_dense_part = np.empty((len(rows), 0)), np.zeros(len(rows)), np.empty(0)
-        return Vectors(stems, counts, self._scales[rows], self._stem_weight_sq, *no_dense_part)
+        return Vectors(stems, counts, self._scales[rows], self._stem_weight_sq, *no_dense_part, _no_sentences(rows))
 
-    def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        return np.round(self._products(sparse_part) * self._scales, 12)  # So that scores which are equal on paper tie.
+    def scan(self, centroid: Centroid) -> np.ndarray:
+        return np.round(self._products(centroid.terms) * self._scales, 12)  # So that scores equal on paper tie.
 
-    def rough_scan(self, sparse_part: np.ndarray) -> np.ndarray:
-        """`scan` in single precision, which is twice as quick."""
-        return self._products(sparse_part.astype(np.float32, copy=False)) * self._scales
+    def rough_scores(self, rows: np.ndarray, query: np.ndarray) -> np.ndarray:
+        """Some pages' products with a single-precision weight for each stem."""
+        if len(rows) > len(self.snapshot) / 8:
+            return (self._products(query) * self._scales)[rows]
+        stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
+        return sparse(stems, counts, len(query)) @ query * self._scales[rows]
 
     def _products(self, query: np.ndarray) -> np.ndarray:
         return self.snapshot.scan(lambda block: block.keyword_matrix @ query[: block.stem_width])
 
 
-class TermSpace:
+class TermSpace(Space):
     """Terms weighted by their rarity, beside an embedding from which the library's mean is taken."""
 
     def __init__(self, snapshot: Snapshot) -> None:
@@ -87,7 +96,8 @@ class TermSpace:
 
         self._mean = (snapshot.embedding_sum / max(snapshot.embedded, 1)).astype(np.float32)
         self._dense_scales = self._dense_scale(
-            snapshot.scan(lambda block: block.embedding_squares), snapshot.scan(_products_with(self._mean))
+            snapshot.scan(lambda block: block.embedding_squares),
+            snapshot.scan(lambda block: int8_products(block.embedding, self._mean)),
         )
         self.prior = ((2 + hubness(snapshot)) / 3) ** -hubness_power
 
@@ -113,30 +123,48 @@ class TermSpace:
     def _scaled(
         self, columns: np.ndarray, weights: np.ndarray, embedding: np.ndarray, term: np.ndarray, dense: np.ndarray
     ) -> Vectors:
-        return Vectors(columns, weights, term, self._term_weight_sq, embedding, dense, self._mean)
+        return Vectors(
+            columns, weights, term, self._term_weight_sq, embedding, dense, self._mean, _no_sentences(columns)
+        )
 
-    def scan(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        matrix_of = attrgetter("wide_term_matrix" if len(self.snapshot) <= _MOST_WIDENED else "term_matrix")
-        scores, dense = self.snapshot.scans(lambda block: matrix_of(block) @ sparse_part, _products_with(dense_part))
+    def scan(self, centroid: Centroid) -> np.ndarray:
+        scores, dense = self.snapshot.scans(
+            lambda block: block.term_matrix @ centroid.terms,
+            lambda block: int8_products(block.embedding, centroid.dense),
+        )
         scores *= self._term_scales
-        dense -= self._mean @ dense_part
+        dense -= self._mean @ centroid.dense
         dense *= self._dense_scales
         scores += dense
         scores *= self.prior
         return scores
 
 
-def _products_with(vector: np.ndarray) -> Callable[[Block], np.ndarray]:
-    """Dot products of embeddings with a vector, which is rounded to int8 so that a block takes one SIMD pass."""
-    step = float(np.abs(vector).max()) / 127 or 1.0
-    rounded = np.rint(vector / step).astype(np.int8)[None]
+class SentenceSpace(Space):
+    """`TermSpace`, with the sentence encoder's vectors beside it for the pages that have one."""
 
-    def products(block: Block) -> np.ndarray:
-        if not len(block):
-            return np.empty(0, np.float32)
-        return np.asarray(simsimd.cdist(block.embedding, rounded, metric="dot", out_dtype="float32")).ravel() * step
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self._terms = snapshot, snapshot.derived(TermSpace)
+        self.prior, self._sentences = self._terms.prior, snapshot.sentences.vectors
+        rows = snapshot.rows_of(snapshot.sentences.ids)
+        self._places = np.full(len(snapshot), -1, np.int32)
+        self._places[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
+        self._rows = rows[rows >= 0]
 
-    return products
+    def vectors(self, rows: np.ndarray) -> Vectors:
+        sentences = self._sentences.take(self._places[rows], axis=0)
+        sentences *= SENTENCE_SHARE**0.5
+        return replace(self._terms.vectors(rows), sentences=sentences)
+
+    def scan(self, centroid: Centroid) -> np.ndarray:
+        scores, rows = self._terms.scan(centroid), self._rows
+        products = np.einsum("ij,j->i", self._sentences, centroid.sentences * SENTENCE_SHARE**0.5)
+        scores[rows] += products[self._places[rows]] * self.prior[rows]
+        return scores
+
+
+def _no_sentences(pages: np.ndarray) -> np.ndarray:
+    return np.empty((len(pages), 0), np.float32)
 
 
 def _inverse_root(squares: np.ndarray) -> np.ndarray:

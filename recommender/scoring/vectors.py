@@ -5,7 +5,7 @@ What a list needs avoids large dense products with `@`. They wake BLAS threads, 
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import simsimd
@@ -19,9 +19,17 @@ if TYPE_CHECKING:
 _FOLDED = 512
 
 
+class Centroid(NamedTuple):
+    """A weighted sum of vectors. `terms` has a factor for each column's stored weights."""
+
+    terms: np.ndarray
+    dense: np.ndarray
+    sentences: np.ndarray
+
+
 @dataclass(frozen=True)
 class Vectors:
-    """A sparse part and a dense part for each page. Similarity is the dot product.
+    """A sparse part, a dense part and a sentence vector for each page. Similarity is the dot product.
 
     The parts are kept as they are stored, beside their factors, since with thousands of rated pages it is far cheaper
     to apply the factors to a product than to every value.
@@ -35,12 +43,14 @@ class Vectors:
     embedding: np.ndarray
     dense_scales: np.ndarray
     centre: np.ndarray
+    sentences: np.ndarray
+    """Already scaled. It has no columns in a space that does not use them."""
 
     def __len__(self) -> int:
         return len(self.columns)
 
     def __getitem__(self, which: slice | np.ndarray) -> "Vectors":
-        by_page = ("columns", "weights", "scales", "embedding", "dense_scales")
+        by_page = ("columns", "weights", "scales", "embedding", "dense_scales", "sentences")
         return replace(self, **{name: getattr(self, name)[which] for name in by_page})
 
     @property
@@ -82,33 +92,49 @@ class Vectors:
         folded = sparse(self.columns % _FOLDED, self.values * signs, _FOLDED).toarray()
         return _unit(np.hstack([_unit(folded), _unit(self.dense)]))
 
-    def products(self, sparse_part: np.ndarray, dense_part: np.ndarray) -> np.ndarray:
-        """Each vector's similarity to what `summed` gave."""
-        return sparse(self.columns, self.weights, self.width) @ sparse_part * self.scales + self.dense @ dense_part
+    def products(self, centroid: Centroid) -> np.ndarray:
+        """Each vector's similarity to a centroid."""
+        found = sparse(self.columns, self.weights, self.width) @ centroid.terms * self.scales
+        if self.centre.size:
+            found += (int8_products(self.embedding, centroid.dense) - self.centre @ centroid.dense) * self.dense_scales
+        return found + np.einsum("ij,j->i", self.sentences, centroid.sentences)
 
-    def summed(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The weighted sum of the vectors, as a factor for each column's stored weights, and a dense part."""
+    def summed(self, shares: np.ndarray) -> Centroid:
         shares = shares.astype(self.scales.dtype)
-        sparse_part = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
-        sparse_part *= self.column_weight_sq
+        terms = sparse(self.columns, self.weights, self.width).T @ (shares * self.scales)
+        terms *= self.column_weight_sq
         dense_shares = shares * self.dense_scales
-        return sparse_part, weighted_sum(dense_shares, self.embedding) - dense_shares.sum() * self.centre
+        dense = weighted_sum(dense_shares, self.embedding) - dense_shares.sum() * self.centre
+        return Centroid(terms, dense, weighted_sum(shares, self.sentences))
 
 
 def similarities(many: Vectors, few: Vectors, mixtures: np.ndarray | None = None) -> np.ndarray:
     """A row for each of `many`. A column for each of `few`, or for each column of weights over them in `mixtures`."""
     small, renumbered = few.compact
     if mixtures is None:
-        terms, dense = few.by_column, few.dense
+        terms, dense, sentences = few.by_column, few.dense, few.sentences
     else:
         mixtures = mixtures.astype(few.scales.dtype)
-        terms, dense = few.transposed @ mixtures, mixtures.T @ few.dense
+        terms, dense, sentences = few.transposed @ mixtures, mixtures.T @ few.dense, mixtures.T @ few.sentences
     found = sparse(renumbered.take(many.columns), many.weights, small.width) @ terms
     found *= many.scales[:, None]
     if dense.size and len(many):
-        by_embedding = np.asarray(simsimd.cdist(many.embedding.astype(np.float32), dense, "dot", out_dtype="float32"))
-        found += (by_embedding - dense @ many.centre) * many.dense_scales[:, None]
+        found += (_dots(many.embedding.astype(np.float32), dense) - dense @ many.centre) * many.dense_scales[:, None]
+    if sentences.size and len(many):
+        found += _dots(many.sentences, sentences)
     return found
+
+
+def int8_products(embeddings: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """Dot products of int8 rows with a vector, which is rounded to int8 so that they take one SIMD pass."""
+    if not len(embeddings):
+        return np.empty(0, np.float32)
+    step = float(np.abs(vector).max()) / 127 or 1.0
+    return _dots(embeddings, np.rint(vector / step).astype(np.int8)[None]).ravel() * step
+
+
+def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.asarray(simsimd.cdist(first, second, "dot", out_dtype="float32")).reshape(len(first), len(second))
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from ...common.shapes import Json, Shaped
 from ...profile.formats.records import Skip, title_of
 from ...profile.formats.streams import MAX_FILE_BYTES, CountingStream
 from ...store import imports, lock
+from .. import encoder
 from ..context import Context
 from ..profiles import DEFAULT, Profiles
 
@@ -100,6 +101,7 @@ class Imports:
                         imports.finish(db, import_id, counts.added, counts.known, len(counts.skipped))
         if counts.added:
             self._index()
+            encoder.after_import(context)
         skipped = sorted(counts.skipped, key=lambda skip: skip.row)
         return Report(import_id if counts.added else None, parsed.format, counts.added, counts.known, skipped)
 

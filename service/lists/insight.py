@@ -1,43 +1,77 @@
-"""What a profile's ratings amount to: its interests and words, and how well they predict."""
+"""What a profile's feedback amounts to: its interests and words, and how well they predict."""
 
-import numpy as np
+from dataclasses import replace
 
+from ...common.dates import DAY
+from ...common.errors import NotFound
 from ...common.records import DISLIKE, LIKE
 from ...recommender import evaluation
 from ...recommender.index.snapshot import Snapshot
-from ...recommender.rerank.interests import interests_of
-from ...recommender.scoring.reasons import strongest_words
-from ...recommender.scoring.scorers import SCORERS, Ratings, blend
-from ...recommender.scoring.vectors import similarities
-from ...recommender.topk import best
-from ...store import page_queries, profiles
+from ...recommender.pipeline import Model, Query
+from ...recommender.scoring.feedback import Feedback
+from ...recommender.scoring.scorers import SCORERS
+from ...recommender.scoring.words import strongest_words, typical_words
+from ...store import events, page_queries
 from ..context import Context
-from ..results import Accuracy, Evaluation, Interest, Taste
-from . import ratings_of
+from ..results import Accuracy, Evaluation, Interest, Replay, Taste
+from .queries import profile_query
 
 _LABEL_WORDS = 4
 _PROFILE_WORDS = 15
 _EXAMPLES = 3
+_PAGES_PINNED = 5
+_FEWEST_DAYS = 3
 
 
 def taste(context: Context, profile_id: int) -> Taste:
     db = context.db
-    snapshot, ratings = _rated(context, profile_id)
-    scoring = blend(snapshot, ratings)
-    grouped, interests = interests_of(scoring), []
-    typical = similarities(grouped.vectors, grouped.vectors, grouped.mixtures)
-    for number, mixture in enumerate(grouped.mixtures.T):
-        members = np.flatnonzero(mixture > 0)
-        [words] = strongest_words(db, grouped.scoring_of(number), _LABEL_WORDS, [1])
-        examples = snapshot.ids[grouped.rows[members[best(typical[members, number], _EXAMPLES)]]].tolist()
-        share, likes = float(grouped.shares[number]), round(grouped.sizes[number])
-        interests.append(Interest(list(words), share, likes, list(page_queries.by_id(db, examples).values())))
-    return Taste(interests, *strongest_words(db, scoring, _PROFILE_WORDS, [1, -1]))
+    snapshot, query = profile_query(context, profile_id)
+    model = Model(snapshot, query)
+    clusters, interests = model.interests, []
+    for number, level in enumerate(clusters.levels):
+        rows, weights = clusters.members(number)
+        words = list(typical_words(db, model.scoring.space, rows, weights, _LABEL_WORDS))
+        ids = snapshot.ids[rows[:_EXAMPLES]].tolist()
+        examples = list(page_queries.by_id(db, ids).values())
+        share, likes = float(clusters.shares[number]), round(clusters.sizes[number])
+        interests.append(Interest(words, share, likes, examples, ids[0], level))
+    interests.sort(key=lambda interest: -interest.share)
+    return Taste(interests, *(strongest_words(db, model.scoring, sign, _PROFILE_WORDS) for sign in (1, -1)))
+
+
+def interest_pages(context: Context, profile_id: int, page_id: int) -> tuple[list[int], list[int]]:
+    """Of the interest that a page belongs to or is closest to: the typical pages to carry a level, and all of them."""
+    snapshot, query = profile_query(context, profile_id, needed=[page_id])
+    clusters = Model(snapshot, query).interests
+    number = clusters.owner_of(*snapshot.rows_of([page_id]))
+    if number is None:
+        raise NotFound("That page is in none of the profile's interests")
+    ids = snapshot.ids[clusters.members(number)[0]].tolist()
+    return ids[:_PAGES_PINNED], ids
 
 
 def evaluate(context: Context, profile_id: int) -> Evaluation:
-    snapshot, ratings = _rated(context, profile_id)
-    others, ratings = evaluation.unrated(snapshot, ratings), ratings[-evaluation.RATINGS_USED :]
+    snapshot, query = profile_query(context, profile_id)
+    feedback = query.feedback.within(snapshot)
+    found = _cross_validate(snapshot, query, feedback.ratings)
+    seen = events.first_seen_since(context.db, profile_id, query.now - 3 * evaluation.DAYS_REPLAYED * DAY)
+    first_seen = {page: at // DAY for page, at in seen.items()}
+    days, cards, ours, newest = evaluation.replay(
+        snapshot, feedback, first_seen, query.scorer or "", query.latest_three
+    )
+    if days < _FEWEST_DAYS:
+        return found
+    replay = Replay(days, cards, ours / cards, newest / cards)
+    verdict = (
+        f"Replaying {days} days of your reading, you opened or liked {replay.ours:.0%} of the cards that {query.scorer}"
+        f" puts first, against {replay.newest_first:.0%} for newest first."
+    )
+    return replace(found, replay=replay, verdict=f"{verdict} {found.verdict}" if found.scorers else verdict)
+
+
+def _cross_validate(snapshot: Snapshot, query: Query, ratings: Feedback) -> Evaluation:
+    others = evaluation.unrated(snapshot, ratings, query.account)
+    ratings = ratings[-evaluation.RATINGS_USED :]
     likes, dislikes = int((ratings.stars >= LIKE).sum()), int((ratings.stars <= DISLIKE).sum())
     if likes < evaluation.FEWEST_LIKES:
         verdict = f"Too few ratings to tell: it takes {evaluation.FEWEST_LIKES} likes, and there are {likes}."
@@ -46,8 +80,7 @@ def evaluate(context: Context, profile_id: int) -> Evaluation:
         verdict = f"Too few pages to tell: it takes {evaluation.FEWEST_UNRATED} unrated ones to compare the likes with."
         return Evaluation(likes, dislikes, [], verdict)
 
-    latest_three = profiles.settings(context.db, profile_id).latest_three
-    trials = {name: evaluation.trial(snapshot, ratings, others, name, latest_three) for name in SCORERS}
+    trials = {name: evaluation.trial(snapshot, ratings, others, name, query.latest_three) for name in SCORERS}
     accuracies = [
         Accuracy(
             name,
@@ -64,9 +97,3 @@ def evaluate(context: Context, profile_id: int) -> Evaluation:
     if evaluation.clearly_better(trials[first.scorer], trials[second.scorer]):
         return Evaluation(likes, dislikes, accuracies, f"{verdict}, clearly more often than {second.scorer}.")
     return Evaluation(likes, dislikes, accuracies, f"{verdict}; these ratings cannot tell it from {second.scorer}.")
-
-
-def _rated(context: Context, profile_id: int) -> tuple[Snapshot, Ratings]:
-    ratings = ratings_of(context, profile_id)
-    snapshot = context.index.snapshot(ratings.ids)
-    return snapshot, ratings.within(snapshot)

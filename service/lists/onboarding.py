@@ -15,7 +15,7 @@ def offer(context: Context, profile_id: int, snapshot: Snapshot, query: Query, l
     earlier, starting = predetermined.picks(db, profile_id), not predetermined.is_profiling(db, profile_id)
     named = stage.from_named(predetermined.named(db))
     picks = [] if named else stage.pick(earlier, starting)
-    added, dropped = {*picks} - {*earlier}, {*earlier} - {*picks, *query.ratings.ids.tolist()}
+    added, dropped = {*picks} - {*earlier}, {*earlier} - {*picks, *query.feedback.ratings.ids.tolist()}
     if added or dropped or (starting and named):
         with db.write(durable=False):
             if likes_needed(ratings.count_by_stars(db, profile_id)):  # The third like may have come meanwhile.
@@ -23,4 +23,6 @@ def offer(context: Context, profile_id: int, snapshot: Snapshot, query: Query, l
                 predetermined.drop_picks(db, profile_id, dropped)
                 predetermined.set_profiling(db, profile_id, True)
     pages = page_queries.by_id(db, (named or picks)[:limit])
-    return Result(False, [Item(page, 0.0, 1) for page in pages.values()], needed, stage.muted)
+    return Result(
+        False, [Item(page, 0.0, 1) for page in pages.values()], needed, stage.muted, missing_subjects=stage.missing
+    )

@@ -3,11 +3,12 @@
 import logging
 
 from ...common.errors import LikelierError
+from .. import encoder
 from ..background import Background, Task
 from ..context import Context
 from . import features, pruning, search
 
-TASKS: list[Task] = [pruning.TASK, search.TASK, features.TASK]
+TASKS: list[Task] = [pruning.TASK, search.TASK, features.TASK, encoder.TASK]
 """What a server does whenever it is due, and `likelier crawl` after its crawl."""
 
 SERVER_TASKS: list[Task] = []

@@ -56,10 +56,8 @@ def test_a_page_in_a_crowd_is_marked_down_as_the_library_grows(libraries, size, 
     assert low <= prior[IN_A_CROWD] / prior[APART] <= high
 
 
-@pytest.mark.parametrize("widened_up_to", [0, 10**6])
-def test_a_scan_of_many_blocks_agrees_with_comparing_pages_one_by_one(libraries, monkeypatch, widened_up_to):
+def test_a_scan_of_many_blocks_agrees_with_comparing_pages_one_by_one(libraries, monkeypatch):
     monkeypatch.setattr(segments, "SEGMENT_SIZE", 1000)
-    monkeypatch.setattr(spaces, "_MOST_WIDENED", widened_up_to)
     with Library(libraries[5200]) as library:
         snapshot = library._context.index.snapshot()
         assert len(snapshot.blocks) == 6

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from samples import TOPICS, like, sample_page, store_pages, topic_of, url_of, urls_in
 
-from likelier.recommender.scoring.reasons import distinct
-from likelier.recommender.scoring.scorers import SCORERS, Ratings
+from likelier.recommender.scoring.feedback import Feedback
+from likelier.recommender.scoring.scorers import SCORERS
+from likelier.recommender.scoring.words import distinct
 from likelier.service import BadInput, NotFound
 
 each_scorer = pytest.mark.parametrize("scorer", SCORERS)
@@ -26,10 +27,10 @@ def test_the_planted_topic_comes_first_and_rated_pages_do_not(stocked, scorer):
 @each_scorer
 def test_a_score_is_the_sum_of_what_the_rated_pages_give(stocked, scorer):
     snapshot = stocked._context.index.snapshot()
-    scoring = SCORERS[scorer](snapshot, Ratings.by_hand({1: 5, 2: 5, 6: 4, 3: 1, 4: 2, 5: 3}), False)
+    scoring = SCORERS[scorer](snapshot, Feedback.of_ratings({1: 5, 2: 5, 6: 4, 3: 1, 4: 2, 5: 3}), False)
     rows = np.arange(len(snapshot))
     parts = scoring.contributions(scoring.space.vectors(rows), rows)
-    assert parts.sum(axis=1) == pytest.approx(scoring.scores, abs=2e-3)
+    assert parts.sum(axis=1) + scoring.bonus(rows) == pytest.approx(scoring.scores, abs=2e-3)
 
 
 @each_scorer
@@ -48,12 +49,13 @@ def test_reasons_name_the_pages_and_words_behind_the_score(stocked, scorer):
 def test_a_stateless_request_agrees_with_a_profile_and_stores_nothing(stocked, scorer):
     ratings = {url_of("code", 0): 5, url_of("code", 1): 4, url_of("garden", 0): 5, url_of("stars", 0): 1}
     changes = stocked._context.db.conn.total_changes
-    stateless = stocked.recommend(ratings, scorer=scorer)
+    stateless = stocked.recommend(ratings, scorer=scorer, variety=False)
     assert stocked.recommend({url_of("code", 0): 4}, scorer=scorer).ready
     assert stocked._context.db.conn.total_changes == changes
     for url, stars in ratings.items():
         stocked.profile().rate(url, stars)
-    assert stocked.profile().recommend(scorer=scorer).items == stateless.items
+    assert scores(stocked.profile().recommend(scorer=scorer, variety=False)) == scores(stateless)
+    assert not any(item.new or item.exploring for item in stocked.recommend(ratings, scorer=scorer).items)
 
 
 def test_a_stateless_request_needs_a_like_of_a_known_page(stocked):
@@ -77,7 +79,7 @@ def test_stars_weigh_in_and_dislikes_push_away(stocked):
 def test_one_five_star_page_does_not_displace_other_interests(stocked):
     like(stocked.profile(), "baking", 4, stars=4)
     like(stocked.profile(), "stars", 1)
-    assert {topic_of(url) for url in urls_in(stocked.profile().recommend(limit=12))} == {"baking", "stars"}
+    assert {topic_of(url) for url in urls_in(stocked.profile().recommend(limit=10))} == {"baking", "stars"}
 
 
 def test_related_pages_come_from_both_tables_and_at_once(stocked):
@@ -93,7 +95,7 @@ def test_interests_and_words(stocked):
     like(stocked.profile(), "stars", 3)
     like(stocked.profile(), "code", 2, stars=1)
     taste = stocked.profile().taste()
-    assert [(interest.likes, round(interest.share, 2)) for interest in taste.interests] == [(6, 0.67), (3, 0.33)]
+    assert [(interest.likes, round(interest.share, 2)) for interest in taste.interests] == [(6, 0.59), (3, 0.41)]
     labelled = [taste.interests[0].words, taste.interests[1].words, list(taste.liked_words), list(taste.disliked_words)]
     for words, topic in zip(labelled, ["baking", "stars", "baking", "code"], strict=True):
         assert set(words[0].split()) <= set(TOPICS[topic].split())

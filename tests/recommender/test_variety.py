@@ -8,7 +8,6 @@ from samples import like, sample_page, sample_pages, store_pages, topic_of, url_
 
 from likelier.recommender.topk import best
 from likelier.service import NotFound
-from likelier.service.context import Context
 from likelier.store import pages
 
 DAY = 86_400
@@ -23,9 +22,15 @@ def profile(library):
     return profile
 
 
+def topics_in(items):
+    return Counter(topic_of(item.page.url) for item in items if not item.exploring)
+
+
 def test_each_interest_gets_its_share(profile):
     assert {topic_of(url) for url in urls_in(profile.recommend(variety=False))} == {"baking"}
-    assert Counter(map(topic_of, urls_in(profile.recommend()))) == {"baking": 14, "stars": 4, "code": 2}
+    places = topics_in(profile.recommend().items)
+    assert places.keys() == {"baking", "stars", "code"}
+    assert places["baking"] > places["stars"] > places["code"] >= 2
 
 
 def test_no_site_floods_the_list(library):
@@ -38,7 +43,7 @@ def test_no_site_floods_the_list(library):
 
     def from_flood(variety):
         items = library.profile().recommend(variety=variety).items
-        assert {topic_of(item.page.url) for item in items} == {"garden"}
+        assert topics_in(items).keys() == {"garden"}
         return sum(item.page.site == "flood.example" for item in items)
 
     assert from_flood(False) >= 15
@@ -70,26 +75,17 @@ def test_variety_never_crosses_a_stated_preference(library, profile):
     items = profile.recommend(order="LSPO(FO(minutes > 2), SO(score))").items
     assert [item.page.minutes > 2 for item in items] == [True] * 7 + [False] * 13
     assert [item.layer for item in items] == list(range(1, 21))
-    assert {topic_of(item.page.url) for item in items[7:]} == {"baking", "stars", "code"}
+    assert topics_in(items[7:]).keys() == {"baking", "stars", "code"}
 
 
-def test_fresh_pages_rise_without_burying_a_lasting_one(library):
+def test_in_a_stateless_list_fresh_pages_rise_without_burying_a_lasting_one(library):
     now = int(time.time())
     old = [page | {"published": now - 400 * DAY} for page in sample_pages()]
     store_pages(library, [*old, sample_page("stars", 50, published=now), sample_page("code", 50, published=now)])
-    like(library.profile(), "code", 3)
-    exact, varied = (urls_in(library.profile().recommend(limit=60, variety=on)) for on in (False, True))
+    likes = {url_of("code", number): 5 for number in range(3)}
+    exact, varied = (urls_in(library.recommend(likes, limit=60, variety=on)) for on in (False, True))
     assert varied.index(url_of("code", 50)) < exact.index(url_of("code", 50))
     assert varied.index(url_of("stars", 50)) >= 10
-
-
-def test_the_list_moves_on_from_cards_ignored_on_earlier_days(profile, monkeypatch):
-    first = urls_in(profile.recommend())
-    assert urls_in(profile.recommend()) == first
-    exact = urls_in(profile.recommend(variety=False))
-    monkeypatch.setattr(Context, "now", lambda self: int(time.time()) + DAY)
-    assert len(set(urls_in(profile.recommend())) & set(first)) <= 5
-    assert urls_in(profile.recommend(variety=False)) == exact
 
 
 @pytest.mark.parametrize("options", [{}, {"variety": False}, {"order": "NCO(FO(minutes < 2), SO(score), IO(age))"}])
@@ -141,11 +137,10 @@ def test_a_copy_that_is_left_out_leaves_no_empty_layer(library, profile):
     assert [item.layer for item in library.related(url_of("garden", 0), limit=3).items] == [1, 2, 3]
 
 
-def test_hiding_and_muting_take_pages_out_and_teach_nothing(library, profile):
+def test_hiding_and_muting_take_pages_out(library, profile):
     before = profile.recommend(limit=1000, variety=False).items
     profile.mark(before[0].page.id, "hidden")
-    profile.mark(before[1].page.id, "saved")
-    assert [item.score for item in profile.recommend(limit=1000, variety=False).items] == [i.score for i in before[1:]]
+    assert {*urls_in(profile.recommend(limit=1000, variety=False))} == {item.page.url for item in before[1:]}
 
     store_pages(library, [sample_page("baking", 70, site="blog.stars1.example"), sample_page("baking", 71)])
     everything = profile.recommend(limit=1000, variety=False).items

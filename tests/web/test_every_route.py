@@ -60,6 +60,7 @@ def fields(profile, page):
         **dict.fromkeys(("order", "preference"), "FO(minutes <= 5)"),
         **{"profile": profile, "to": profile, "remove": "diary", "name": "ann", "url": page.url, "how": "like"},
         **{"kind": "word", "act": "pause", "scorer": "classic", "step": f"{page.id}:like:"},
+        **{"events": [{"url": page.url, "event": "seen"}], "level": "normal", "interest": page.id, "model": "off"},
         "ratings": [{"url": page.url, "rating": 5}],
     }
 

@@ -84,7 +84,7 @@ def related(query: RelatedList) -> Result:
 
 @route("GET", "/profiles/<name>/related")
 def related_for_profile(name: ProfileName, query: RelatedList) -> Result:
-    """The pages most like one page, without those that a profile has muted or hidden."""
+    """The pages most like one page, without those that a profile has rated, read, muted or hidden."""
     return library().profile(name).related(query.url, limit=query.limit, order=query.order)
 
 

@@ -24,6 +24,7 @@ class SettingsChange(Body):
     preference: Annotated[str, doc("An order expression for every list. Empty clears it.")] | None = None
     latest_three: Annotated[bool, doc("`classic` uses at most three of the top-rated pages.")] | None = None
     phrase: Annotated[str, doc("What the profile is about, in a few words. Empty clears it.")] | None = None
+    learn_from_reading: Annotated[bool, doc("Whether seen and opened cards are noted and learnt from.")] | None = None
 
 
 class MuteChoice(Body):
@@ -117,7 +118,7 @@ def taste(name: ProfileName) -> Taste:
 
 @route("GET", "/profiles/<name>/evaluation")
 def evaluate(name: ProfileName) -> Evaluation:
-    """How well each scorer predicts the profile's own ratings when they are held out."""
+    """How well each scorer predicts the profile's own ratings when they are held out, and its daily reading."""
     return library().profile(name).evaluate()
 
 
