@@ -12,11 +12,15 @@ from .output import json_option, say, say_json
 if TYPE_CHECKING:
     from ..service import Library
 
+server_option = click.option(
+    "--server", metavar="URL", default="http://127.0.0.1:8470", show_default=True, help="Where `serve` is reached."
+)
+
 
 @click.command()
 @click.option("--new", is_flag=True, help="Change the secret, which ends the old address.")
 @click.option("--revoke", is_flag=True, help="End the address.")
-@click.option("--server", metavar="URL", default="http://127.0.0.1:8470", show_default=True, help="Where `serve` is.")
+@server_option
 @json_option
 @profile_option
 @with_library

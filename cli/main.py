@@ -44,6 +44,7 @@ COMMANDS = {
     "encoder": "learning.encoder",
     "order": "order.order",
     "feed": "feed.feed",
+    "digest": "digest.digest",
     "export": "exports.export",
     "backup": "exports.backup",
     "site-related": "exports.site_related",

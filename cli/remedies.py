@@ -3,6 +3,7 @@
 REMEDIES = {
     "file_is_feed": "give its address to `likelier add`",
     "no_account": "make one: likelier accounts add NAME",
+    "no_digest": "start one with: likelier digest start ADDRESS",
     "no_import": "list them with: likelier imports",
     "no_page": "add, save or import it first",
     "no_profile": "create it with: likelier profiles add NAME",

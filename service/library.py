@@ -18,6 +18,7 @@ from .results import Result
 
 if TYPE_CHECKING:
     from .accounts import Accounts
+    from .digest import Digest
     from .encoder import EncoderStatus
     from .exports import Exports
     from .images import Images
@@ -116,6 +117,17 @@ class Library:
         from .kept_lists import KeptLists
 
         return KeptLists(self._context, profile.id)
+
+    def digest(self, profile: str = DEFAULT) -> Digest:
+        from .digest import Digest
+
+        return Digest(self._context, self.profile(profile))
+
+    def stop_digest(self, profile_id: int, signature: str) -> None:
+        """Follow the link in a digest that stops it, whichever account's it is."""
+        from .digest import stop_links
+
+        stop_links.stop(self._context.db, profile_id, signature)
 
     def sync(self, home: str, profile: str = DEFAULT) -> Sync:
         """A profile as reader apps see it, for one request. `home` is the web app's address."""

@@ -105,6 +105,11 @@ def last_id(db: Database) -> int:
     return db.value("SELECT max(id) FROM pages") or 0
 
 
+def any_after(db: Database, which: PageFilter, page_id: int) -> bool:
+    sql = f"SELECT 1 FROM pages NOT INDEXED WHERE id > :page_id AND {which.sql} LIMIT 1"
+    return bool(db.value(sql, which.parameters | {"page_id": page_id}))
+
+
 def were_removed(db: Database, table: Literal["pages", "picks"], ids: Collection[int]) -> bool:
     """Whether each of the ids was once given to a row, and that row has gone."""
     sql = f"""SELECT count(*) FROM json_each(:ids) WHERE value NOT IN (SELECT id FROM {table})

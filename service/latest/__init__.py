@@ -1,5 +1,6 @@
 """Latest: every entry of every source, newest first, and which of them a profile has read."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -19,17 +20,17 @@ RANKED_AT_ONCE = 1000
 """In order of best match, the newest this many entries come first, and then the next."""
 
 
-class Latest:
+class Latest(ABC):
     """The methods of `Profile` that list entries and keep their read state."""
 
     _context: Context
     id: int
 
-    def _changing(self) -> AbstractContextManager[Database]:
-        raise NotImplementedError
+    @abstractmethod
+    def _changing(self) -> AbstractContextManager[Database]: ...
 
-    def best_match(self, page_ids: list[int]) -> list[int]:
-        raise NotImplementedError
+    @abstractmethod
+    def best_match(self, page_ids: list[int]) -> list[int]: ...
 
     def latest(
         self,

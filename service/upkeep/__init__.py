@@ -6,12 +6,12 @@ from ...common.errors import LikelierError
 from .. import encoder
 from ..background import Background, Task
 from ..context import Context
-from . import features, pruning, search
+from . import digests, features, pruning, search
 
 TASKS: list[Task] = [pruning.TASK, search.TASK, features.TASK, encoder.TASK]
 """What a server does whenever it is due, and `likelier crawl` after its crawl."""
 
-SERVER_TASKS: list[Task] = []
+SERVER_TASKS: list[Task] = [digests.TASK]
 """What only a server does."""
 
 log = logging.getLogger(__name__)

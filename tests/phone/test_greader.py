@@ -153,6 +153,7 @@ def test_picks_are_a_feed_in_ranked_order_that_shares_its_pages_state(app, house
     app.post("edit-tag", i=ranked[1].page.id, a=READ)
     assert set(app.ids(READ)) == {*picks[:2], ranked[0].page.id, ranked[1].page.id}
     assert set(app.ids(STARRED)) == {picks[0], ranked[0].page.id} and profile.marked("saved") == [ranked[0].page]
+    assert profile.count_events() == 0
     app.post("edit-tag", i=picks[1], a="user/-/state/com.google/kept-unread")
     assert profile.marked("read") == [ranked[0].page] and app.ids(PICKS) == picks
 

@@ -24,6 +24,7 @@ PUBLIC = {
     "images.image",
     "public.feed",
     "public.related",
+    "pages.stop_digest",
     "pages.login",
     "pages.log_in",
 }
