@@ -13,6 +13,7 @@ from likelier.profile.formats.streams import CountingStream
 
 A, B = "https://a.example/crème", "https://b.example/?x=1&copy=2"
 TITLE = "Crème brûlée, “déjà” vu & more"
+_FEED = {"feed_url": "https://a.example/feed", "username": "ann", "password": "made-up"}
 _ESCAPED = TITLE.replace("&", "&amp;")
 
 
@@ -112,6 +113,81 @@ SAMPLES = {
         "opml",
         (None, None),
     ),
+    "karakeep": (
+        json.dumps(
+            {
+                "bookmarks": [
+                    {"createdAt": 1600000000, "title": TITLE, "tags": ["a"], "content": {"type": "link", "url": A}},
+                    {"createdAt": 1550000000, "title": "A note", "content": {"type": "text", "text": "Buy oats"}},
+                    {"createdAt": 1500000000, "title": "Second", "content": {"type": "link", "url": B}, "note": None},
+                ],
+                "lists": [],
+            }
+        ),
+        "karakeep",
+        (4, 4),
+    ),
+    "linkwarden": (
+        json.dumps(
+            {
+                "username": "ann",
+                "collections": [
+                    {"name": "Food", "links": [{"name": TITLE, "url": A, "createdAt": "2020-09-13T12:26:40.000Z"}]},
+                    {"name": "More", "links": [{"name": "Second", "url": B, "importDate": "2017-07-14T02:40:00Z"}]},
+                ],
+                "pinnedLinks": [{"name": "Second", "url": B}],
+            }
+        ),
+        "linkwarden",
+        (4, 5),
+    ),
+    "wallabag": (
+        _json(
+            [
+                {
+                    "is_archived": 0,
+                    "is_starred": 1,
+                    "title": TITLE,
+                    "url": A,
+                    "created_at": "2020-09-13T14:26:40+02:00",
+                },
+                {"is_archived": 1, "is_starred": 0, "title": "Second", "url": B, "created_at": "2017-07-14T02:40:00Z"},
+            ]
+        ),
+        "wallabag",
+        (5, 4),
+    ),
+    "miniflux": (
+        json.dumps(
+            {
+                "total": 3,
+                "entries": [
+                    {"feed_id": 1, "status": "read", "starred": star, "title": title, "url": url, "feed": _FEED}
+                    for star, title, url in ((True, TITLE, A), (False, "Unread", f"{A}/2"), (True, "Second", B))
+                ],
+            }
+        ),
+        "miniflux",
+        (5, 5),
+    ),
+    "bibtex": (
+        f"""% From https://refs.example/
+@article{{one,
+  Title = {{Cr{{\\`e}}me br\\^ul\\'{{e}}e, ``d{{\\'e}}j\\`a'' {{vu}} \\& more}},
+  url = {{{A}}},
+}}
+@misc{{one, title = "Second", howpublished = {{\\url{{{B}}}}}}}
+""",
+        "bibtex",
+        (4, 4),
+    ),
+    "ris": (
+        f"Provider: A press\n\nTY  - JOUR\nTI  - {TITLE}\nUR  - {A}\nER  - \n\n"
+        f"TY  - ELEC\nT1  - Second\nUR  - {B}\nER  -\n",
+        "ris",
+        (4, 4),
+    ),
+    "own names": (f'Nr;Titel;Webseite;Bewertung\n1;"{TITLE}";{A};5\n2;Second;{B};1\n', "csv", (5, 1)),
     "list": (f"# To read\n{A} {TITLE}\n\n- [Second]({B})\n", "list", (4, 4)),
     "own csv": (f'url,rating,title\n{A},5,"{TITLE}"\n{B},1,Second\n', "csv", (5, 1)),
     "jsonl": (

@@ -5,6 +5,7 @@ Unlike the other formats, a fault in any line refuses the whole file, since half
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import msgspec
@@ -132,16 +133,15 @@ def _records(lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
 def _record(row: int, line: Line, source_rows: dict[str | None, int]) -> Record:
     match line:
         case SourceLine():
-            return ImportedSource(row, as_typed(line.url), line.title, line.options, line.paused, line.public)
+            return ImportedSource(row, as_typed(line.url), line.title, None, line.options, line.paused, line.public)
         case PageLine():
             key, *aliases = line.keys
             origin = Origin(
                 tuple(aliases), line.language, line.first_seen, source_rows.get(line.source), line.predetermined
             )
             url = as_typed(line.url)
-            return ImportedPage(
-                row, url, key, line.title, line.text, "", line.published, line.kind, line.private, None, origin
-            )
+            page = ImportedPage(row, url, key, line.title, line.text, published=line.published, origin=origin)
+            return replace(page, kind=line.kind, private=line.private)
         case ProfileLine():
             check_scorer(line.settings.scorer)
             check_phrase(line.settings.phrase)

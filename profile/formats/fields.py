@@ -1,27 +1,37 @@
 """From a row's named fields to a record. Formats differ in their names for a field far more than in its meaning."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any
 from urllib.parse import unquote
 
 from ...common.addresses import as_typed, key_of, parse
 from ...common.dates import parse_date
-from ...common.errors import BadInput
+from ...common.errors import BadInput, TooLarge
 from ..ratings import LIKE, check_stars
-from .records import ImportedPage, Record, Skip, Vote, text_of, title_of
+from .day_month import month_first
+from .details import as_list, details_in
+from .records import ImportedPage, ImportedSource, Markup, Record, Skip, Vote, text_of, title_of
 
 STARRED = 5
 MAX_NOTE_LENGTH = 10_000
+SHORTEST_COPY = 200
+"""A link with this many characters of saved text is not fetched, so that the text outlasts its site."""
 
 # For each field, its names in order of preference, as `plain_name` spells them.
 ADDRESS = ("url", "href", "link", "address", "uri", "webaddress", "pageurl")
 RATING = ("rating", "stars", "myrating")
-_TITLE = ("title", "name", "description")
-_NOTES = ("excerpt", "extended", "selection", "note", "notes", "highlights", "tags")
-_DATE = ("ratedat", "timeadded", "adddate", "timestamp", "created", "createdat", "time", "dateadded", "date")
-_STAR = ("favorite", "favourite", "starred", "isstarred")
+TITLE = ("title", "name", "description")
+_NOTES = ("excerpt", "extended", "description", "selection", "note", "notes", "highlights", "annotations")
+_TAGS = ("tags", "labels")
+_CONTENT = ("content", "htmlcontent", "textcontent")
+_PUBLISHED = ("published", "publishedat", "datepublished")
+_DATE = ("ratedat", "timeadded", "adddate", "timestamp", "savedat", "importdate", "created", "createdat")
+_DATE += ("creationdate", "time", "dateadded", "added", "date")
+_ALL_DATES = frozenset(_DATE + _PUBLISHED)
+_STAR = ("favorite", "favourite", "favorited", "favourited", "isfav", "starred", "isstarred")
 _YES = frozenset({"true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
 
 _SCALE = re.compile(r" ?(/ ?5|stars?)$", re.IGNORECASE)
@@ -30,33 +40,48 @@ _SERIAL_OF_1970 = 25_569
 _LETTERS = re.compile(r"(?<![^\W_])[^\W\d_]{2,}(?![^\W_])")
 _PAGE_SUFFIX = re.compile(r"(/index)?\.(s?html?|php|aspx?|jsp|pdf)$", re.IGNORECASE)
 
-Fields = Mapping[str, Any]
-T = TypeVar("T")
+_MARKUP = re.compile(r"<(/\w+>|(br|p|img)\b)|&#?\w+;", re.IGNORECASE)
+_NOT_SAVED = re.compile(r"wallabag can.{1,6}t retrieve contents|^Your link is being saved")
+
+Fields = dict[str, Any]
+Rows = Iterable[tuple[int, Fields | BadInput]]
+"""Each row's number, with its fields or with the reason why it has none."""
 
 
+@lru_cache(maxsize=1000)
 def plain_name(name: str) -> str:
     """`Time added`, `TIME_ADDED` and `timeAdded` are one name."""
     return name.lower().replace("_", "").replace("-", "").replace(" ", "")
 
 
-def fields_of(value: object) -> Fields:
+def fields_of(value: object) -> Fields | BadInput:
     if not isinstance(value, dict):
-        raise BadInput("Not a JSON object")
+        return BadInput("Not a JSON object")
     return {plain_name(name): field for name, field in value.items()}
 
 
-def each(rows: Iterable[tuple[int, T]], read: Callable[[int, T], Record]) -> Iterator[Record]:
+def objects(values: object) -> list[tuple[int, Fields | BadInput]]:
+    """The rows of a JSON list."""
+    return list(enumerate(map(fields_of, as_list(values)), 1))
+
+
+def each(rows: Rows, read: Callable[[int, Fields], Record], day_first: bool | None = None) -> Iterator[Record]:
     """A record for every row. One that cannot be read is skipped, with the reason."""
-    for number, row in rows:
+    for number, fields in month_first(rows, _ALL_DATES, day_first):
+        if isinstance(fields, BadInput):
+            yield Skip(number, str(fields))
+            continue
         try:
-            yield read(number, row)
+            yield read(number, fields)
+        except TooLarge:
+            raise
         except BadInput as error:
-            yield Skip(number, str(error))
+            yield Skip(number, str(error), title_of(first(fields, TITLE) or first(fields, ADDRESS)))
 
 
 def _address_in(fields: Fields) -> str:
     """Checked no further than needed here, since making its key checks it."""
-    if not (address := _first(fields, ADDRESS)):
+    if not (address := first(fields, ADDRESS)):
         raise BadInput("No address")
     return address if address.startswith(("http://", "https://")) else as_typed(address)
 
@@ -67,25 +92,41 @@ def page(row: int, fields: Fields) -> ImportedPage:
     if wrong := [name for name in ("text", "html") if not isinstance(fields.get(name), str | None)]:
         raise BadInput(f'"{wrong[0]}" is not a string')
     title, text, html = title_of(fields.get("title")), text_of(fields.get("text")), text_of(fields.get("html"))
-    published = date_in(fields, ("published",))
-    return ImportedPage(row, url, key_of(url, fragment=True), title, text, "" if text.strip() else html, published)
+    published, details = date_in(fields, _PUBLISHED), details_in(fields)
+    return ImportedPage(row, url, key_of(url, fragment=True), title, text, html, published=published, details=details)
 
 
 def link(row: int, fields: Fields) -> ImportedPage:
-    """Something that a person saved, starred or rated. Its notes and tags are its text until the page is fetched."""
+    """Something that a person saved, starred or rated, with any copy of it that their program kept."""
     url = _address_in(fields)
-    title = title_of(_first(fields, _TITLE))
+    title = title_of(first(fields, TITLE))
+    notes = [note for name in _NOTES if name in fields and (note := _note(fields[name])) and title_of(note) != title]
+    notes += [tags for name in _TAGS if name in fields and (tags := _tags(fields[name]))]
     if not title or title == url or title.startswith(("http://", "https://")):
         title = title_from(url)
-    notes = "\n\n".join(note for name in _NOTES if name in fields and (note := _note(name, fields[name])))
-    rating = _first(fields, RATING)
-    if rating:
-        vote = Vote(stars_in(rating), _first(fields, ("imported",)).lower() in _YES, date_in(fields, _DATE))
+    starred = is_yes(fields, _STAR) or first(fields, ("folder",)).lower() in ("starred", "liked")
+    if rating := first(fields, RATING):
+        vote = Vote(stars_in(rating), is_yes(fields, ("imported",)), date_in(fields, _DATE))
     else:
-        starred = _first(fields, _STAR).lower() in _YES or _first(fields, ("folder",)).lower() in ("starred", "liked")
         vote = Vote(STARRED if starred else LIKE, True, date_in(fields, _DATE))
-    key = key_of(url, fragment=bool(rating))
-    return ImportedPage(row, url, key, title, notes[:MAX_NOTE_LENGTH], kind="bookmark", private=True, vote=vote)
+    saved = ImportedPage(row, url, key_of(url, fragment=bool(rating)), title, kind="bookmark", private=True, vote=vote)
+    saved.notes, saved.starred = "\n\n".join(notes)[:MAX_NOTE_LENGTH], starred
+    saved.published, saved.details = date_in(fields, _PUBLISHED), details_in(fields)
+    if (copy := first(fields, _CONTENT)) and not (len(copy) < 1000 and _NOT_SAVED.search(copy)):
+        if _MARKUP.search(copy) and copy != first(fields, ("textcontent",)):
+            saved.html, saved.markup = copy, Markup.FRAGMENT
+        else:
+            saved.text = copy
+        saved.kind = "article" if len(copy) >= SHORTEST_COPY else "bookmark"
+    return saved
+
+
+def source(row: int, fields: Fields) -> ImportedSource:
+    if not (address := first(fields, ADDRESS)):
+        raise BadInput("No address")
+    address = re.sub(r"^feed:(?=https?:)", "", re.sub(r"^feed://", "http://", address, flags=re.IGNORECASE))
+    title, folder = title_of(first(fields, ("title", "name"))), title_of(fields.get("folder"))
+    return ImportedSource(row, as_typed(address), title or None, folder or None)
 
 
 def title_from(address: str) -> str:
@@ -96,24 +137,38 @@ def title_from(address: str) -> str:
 
 
 def date_in(fields: Fields, names: Iterable[str]) -> int | None:
-    text = _first(fields, names)
+    text = first(fields, names)
     if _SERIAL_DATE.fullmatch(text):
         return round((float(text.replace(",", ".")) - _SERIAL_OF_1970) * 86_400)
     return parse_date(text) if text else None
 
 
-def _first(fields: Fields, names: Iterable[str]) -> str:
+def first(fields: Fields, names: Iterable[str]) -> str:
+    """The text of the first of these fields that has any."""
     for name in names:
         if name in fields and (text := text_of(fields[name]).strip()):
             return text
     return ""
 
 
-def _note(name: str, value: object) -> str:
-    text = ", ".join(filter(None, map(text_of, value))) if isinstance(value, list) else text_of(value)
-    if name == "tags":
-        return ", ".join(filter(None, (tag.strip(" \"'[]") for tag in re.split("[,|]", text))))
-    return text.replace("\r\n", "\n").strip()
+def is_yes(fields: Fields, names: Iterable[str]) -> bool:
+    return first(fields, names).lower() in _YES
+
+
+def _texts(value: object) -> list[str]:
+    """Of a text, or of a list of texts or of objects such as tags and annotations."""
+    texts = []
+    for one in as_list(value):
+        texts += [one.get(name) for name in ("name", "label", "quote", "text")] if isinstance(one, dict) else [one]
+    return list(filter(None, map(text_of, texts)))
+
+
+def _note(value: object) -> str:
+    return ", ".join(_texts(value)).replace("\r\n", "\n").strip() if value else ""
+
+
+def _tags(value: object) -> str:
+    return ", ".join(filter(None, (tag.strip(" \"'[]") for tag in re.split("[,;|]", ",".join(_texts(value))))))
 
 
 def stars_in(text: str) -> int:

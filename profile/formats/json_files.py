@@ -1,141 +1,123 @@
-"""JSON Lines pages, and the JSON exports of bookmark services, feed readers and browsers."""
+"""A JSON document: telling which program wrote it, or else finding its list of addresses."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from itertools import chain
 from typing import Any
 
 from ...common.errors import BadInput
-from . import fields, logins
-from .records import ImportedPage, ParsedFile, Unrecognised, Vote, cut_short, is_a_feed, text_of
+from . import bookmark_apps, feed_readers, fields, logins, papers, tables
+from .bookmark_apps import Attachment
+from .json_text import ends_early, fault_in
+from .records import ParsedFile, Skip, Unrecognised, cut_short, is_a_feed, text_of
 from .streams import check_values
 
-_ADDRESS_FIELD = re.compile(r'"url"\s*:', re.IGNORECASE)
-_LIST_FIELD = re.compile(r'"(items|roots|children)"\s*:\s*[\[{]')
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_READER_FIELDS = {"canonical", "canonicalurl", "alternate", "originid"}
-_WINDOWS_EPOCH = 11_644_473_600
+MAX_DEPTH = 5
+"""How far into an unknown document a list of addresses is looked for."""
+
+_LISTS = ("items", "entries", "bookmarks")
+_NOT_CHOSEN = re.compile("history|visit|trash|delet|dislik|hidden|block|ignor|cookie", re.IGNORECASE)
 
 
-def is_lines(head: str) -> bool:
-    """Whether a file that starts like this has an object on each line, even if the first few are faulty."""
-    lines = [line.strip() for line in re.split(r"[\r\n]+", head.strip(), maxsplit=10)[:10]]
-    if lines[0].startswith(("[", "<")) or lines[0] == "{":
-        return False
-    for line in lines:
-        if line.startswith("{") and _ADDRESS_FIELD.search(line):
-            try:
-                return "url" in fields.fields_of(parse_line(line)) or not _LIST_FIELD.search(line)
-            except BadInput:
-                break
-    return lines[0].startswith("{") and not _LIST_FIELD.search(head)
-
-
-def parse_line(line: str) -> Any:
-    if not line.isascii() and _UNDECODED.search(line):
-        raise BadInput("Not UTF-8 text")
-    try:
-        return json.loads(line, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"Not valid JSON: {_fault(error)}") from error
-
-
-def read_lines(lines: Iterable[tuple[int, str]]) -> ParsedFile:
-    return ParsedFile("jsonl", fields.each(_whole_lines(lines), _line))
-
-
-def _whole_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    for number, line in lines:
-        if not line.endswith("\n") and line.lstrip().startswith("{") and _ends_early(line):
-            raise cut_short(f"The file, which ends in line {number},")
-        yield number, line
-
-
-def _ends_early(text: str) -> bool:
-    """Whether JSON stops inside a list or an object."""
-    outside_strings = _STRING.sub("", text)
-    return sum(map(outside_strings.count, "[{")) > sum(map(outside_strings.count, "]}"))
-
-
-def _line(row: int, line: str) -> ImportedPage:
-    """A page, unless it is a rating that comes with no text."""
-    named = fields.fields_of(parse_line(line))
-    if named.get("password"):
-        raise BadInput("It is a log-in with a password, which is never read")
-    is_rating = "rating" in named and "text" not in named and "html" not in named
-    return fields.link(row, named) if is_rating else fields.page(row, named)
-
-
-def read(text: str) -> ParsedFile:
+def read(text: str, attachment: Attachment) -> ParsedFile:
     check_values(text, ",[{")
-    logins.refuse_json(text)
     try:
         document = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        if _ends_early(text):
+        if ends_early(text):
             raise cut_short("The JSON") from error
         line = f" on line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise BadInput(f"The file is not valid JSON{line}: {_fault(error)}") from error
-    if isinstance(document, dict):
-        if "jsonfeed.org" in text_of(document.get("version")):
-            raise is_a_feed()
-        if "roots" in document or "children" in document:
-            return ParsedFile("bookmarks", fields.each(enumerate(_browser_tree(document), 1), _saved))
-        document = document["items"] if isinstance(document.get("items"), list) else [document]
-    names = {name for value in document[:100] if isinstance(value, dict) for name in fields.fields_of(value)}
-    if names & _READER_FIELDS:
-        return ParsedFile("starred", fields.each(enumerate(document, 1), _starred))
+        raise BadInput(f"The file is not valid JSON{line}: {fault_in(error)}") from error
+    top = document if isinstance(document, dict) else {}
+    rows = fields.objects(next((top[name] for name in _LISTS if isinstance(top.get(name), list)), document))
+    names = {name for row in _sample(rows) for name in row}
+    # Miniflux lists each feed with its password, which is not read.
+    if names >= feed_readers.MINIFLUX_FIELDS:
+        return feed_readers.read_miniflux(rows)
+    if {"feedurl", "siteurl"} <= names:
+        return tables.read("miniflux", rows, _sample(rows), "feedurl")
+    logins.refuse_json(text)
+    return _known(top, rows, names, attachment) or _unknown(document)
+
+
+def _sample(rows: list[tuple[int, fields.Fields | BadInput]]) -> list[fields.Fields]:
+    return [row for _, row in rows[: tables.SAMPLE_ROWS] if isinstance(row, dict)]
+
+
+def _known(
+    top: dict[str, Any], rows: list[tuple[int, fields.Fields | BadInput]], names: set[str], attachment: Attachment
+) -> ParsedFile | None:
+    if "jsonfeed.org" in text_of(top.get("version")):
+        raise is_a_feed()
+    if "roots" in top or "children" in top:
+        return bookmark_apps.read_browser(top)
+    if "collections" in top and "pinnedLinks" in top:
+        return bookmark_apps.read_linkwarden(top)
+    if "bookmarks" in top and "content" in names and "url" not in names:
+        return bookmark_apps.read_karakeep(rows)
+    if {"slug", "savedat", "url"} <= names:
+        return bookmark_apps.read_omnivore(rows, attachment)
+    if names & feed_readers.GOOGLE_READER_FIELDS or (not rows and "/state/" in text_of(top.get("id"))):
+        return feed_readers.read_google_reader(rows, text_of(top.get("id")))
     if "url" in names and names & {"text", "html"}:
-        pages = fields.each(enumerate(document, 1), lambda row, value: fields.page(row, fields.fields_of(value)))
-        return ParsedFile("json", pages)
-    if document and names.isdisjoint(fields.ADDRESS) and not isinstance(document[0], str):
-        raise Unrecognised("The JSON has no list of addresses")
-    return ParsedFile("pinboard" if "href" in names else "json", fields.each(enumerate(document, 1), _saved))
+        return ParsedFile("json", fields.each(rows, fields.page))
+    if "doi" in names or {"type", "issued"} <= names:
+        return papers.read_csl(rows)
+    if "url" in names and names & {"isarchived", "isfav"}:
+        return ParsedFile("wallabag", fields.each(rows, fields.link))
+    if {"href", "description"} <= names:
+        return ParsedFile("pinboard", fields.each(rows, fields.link))
+    return ParsedFile("json", ()) if not rows else None
 
 
-def _fault(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"{error.msg.removesuffix(' at')} at column {error.colno}"
-    return "it is nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
+def _unknown(document: object) -> ParsedFile:
+    """The lists that have addresses in the same field as the longest such list, unless their names rule them out."""
+    lists: defaultdict[str, list[Any]] = defaultdict(list)
+    _find_lists(document, "", lists, MAX_DEPTH)
+    if isinstance(document, dict) and "url" in map(fields.plain_name, document):
+        lists[""] = [document]
+    samples = {path: _sample(_rows(values[: tables.SAMPLE_ROWS])) for path, values in lists.items()}
+    found = {path: address for path, sample in samples.items() if (address := tables.address_field(sample))}
+    chosen = [path for path in found if not _NOT_CHOSEN.search(path)]
+    if not chosen:
+        cause = f"only {next(iter(found))[1:60]!r}, which is not imported" if found else "no list of addresses"
+        raise Unrecognised(f"The JSON has {cause}")
+    longest = max(chosen, key=lambda path: (tables.is_named(found[path]), not path, len(lists[path])))
+    # A list inside a row, such as its images, is part of that row.
+    beside = [path for path in found if not any(path.startswith(f"{other}/") for other in found if lists[other])]
+    wanted = [path for path in chosen if path == longest or (path in beside and found[path] == found[longest])]
+    rows = _rows([value for path in wanted for value in lists[path]])
+    parsed = tables.read("json", rows, samples[longest], found[longest])
+    unread = [Skip(1, "This list of addresses is not read", path[1:]) for path in beside if path not in wanted]
+    is_guess = parsed.is_guess or (longest not in ("", "/items") and parsed.format == "json")
+    return ParsedFile(parsed.format, chain(unread, parsed.records), is_guess)
 
 
-def _saved(row: int, value: object) -> ImportedPage:
-    return fields.link(row, {"url": value} if isinstance(value, str) else fields.fields_of(value))
+def _find_lists(value: object, path: str, lists: defaultdict[str, list[Any]], depth: int) -> None:
+    """Lists with the same path, such as the links of each folder, are joined. An object keyed by ids is a list too."""
+    if isinstance(value, dict) and value and all(key[-1:].isdigit() and isinstance(value[key], dict) for key in value):
+        value = list(value.values())
+    if isinstance(value, list):
+        lists[path] += value
+    if depth and isinstance(value, dict | list):
+        for holder in value if isinstance(value, list) else [value]:
+            for name, inner in holder.items() if isinstance(holder, dict) else ():
+                _find_lists(inner, f"{path}/{name}", lists, depth - 1)
 
 
-def _starred(row: int, value: object) -> ImportedPage:
-    """An item in the shape that Google Reader began, and Feedly, Inoreader and FreshRSS keep."""
-    named = fields.fields_of(value)
-    places = [_inner(named.get("canonical"), "href"), named.get("canonicalurl")]
-    places += [_inner(named.get("alternate"), "href"), named.get("url"), named.get("originid")]
-    page = fields.link(row, {"url": next(filter(None, places), None), "title": named.get("title")})
-    content = text_of(_inner(named.get("content"), "content"))
-    page.html = content or text_of(_inner(named.get("summary"), "content"))
-    page.kind = "article" if content else "bookmark"
-    page.published = fields.date_in(named, ("published",))
-    when = fields.date_in(named, ("starred", "actiontimestamp", "timestampusec", "crawltimemsec", "crawled"))
-    page.vote = Vote(fields.STARRED, True, when or page.published)
-    return page
+def _rows(values: list[Any]) -> list[tuple[int, fields.Fields | BadInput]]:
+    return fields.objects([{"url": value} if isinstance(value, str) else _flattened(value) for value in values])
 
 
-def _inner(value: object, name: str) -> object:
-    """A field of an object, or of the first in a list of them."""
-    if isinstance(value, list) and value:
-        value = value[0]
-    return value.get(name) if isinstance(value, dict) else value
-
-
-def _browser_tree(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The bookmarks in Chrome's own file or in a Firefox backup."""
-    roots = document.get("roots")
-    waiting = list(roots.values())[::-1] if isinstance(roots, dict) else [document]
-    while waiting:
-        if not isinstance(node := waiting.pop(), dict):
-            continue
-        if isinstance(node.get("children"), list):
-            waiting += node["children"][::-1]
-        elif "url" in node or "uri" in node:
-            if re.fullmatch("[0-9]{17}", microseconds := text_of(node.get("date_added"))):
-                node["date_added"] = int(microseconds[:-6]) - _WINDOWS_EPOCH
-            yield node
+def _flattened(value: object) -> object:
+    """The fields of an inner object stand beside the row's own, as in `{"page": {"url": ...}}`."""
+    if not isinstance(value, dict):
+        return value
+    if isinstance(snippet := value.get("snippet"), dict) and isinstance(channel := snippet.get("resourceId"), dict):
+        # An older Takeout file of YouTube's subscriptions.
+        return {"url": f"https://www.youtube.com/channel/{channel.get('channelId')}", "title": snippet.get("title")}
+    if any(fields.plain_name(name) in fields.ADDRESS and isinstance(field, str) for name, field in value.items()):
+        return value
+    inner = [field for name, field in value.items() if isinstance(field, dict) and tables.may_be_the_page(name)]
+    return {name: field for holder in reversed(inner) for name, field in holder.items()} | value

@@ -4,10 +4,9 @@ import re
 
 from lxml.html import HTMLParser
 
-from ...common.addresses import as_typed
 from ...common.errors import BadInput
 from . import fields
-from .records import ImportedSource, ParsedFile, cut_short, title_of
+from .records import FOLDER_SEPARATOR, MAX_TITLE_LENGTH, ImportedSource, ParsedFile, cut_short, title_of
 
 START = re.compile(r"<opml[\s>]", re.IGNORECASE)
 
@@ -19,13 +18,26 @@ class _Feeds:
     """A parser's target that collects the outlines which name an address. The others are folders."""
 
     def __init__(self) -> None:
-        self.outlines: list[dict[str, str]] = []
+        self.rows: list[fields.Fields] = []
+        self._folders = [""]
+        """The folder that the children of each open outline are in."""
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "outline" and (
-            attributes.get("xmlurl") or attributes.get("type", "").lower() in ("rss", "atom", "link")
-        ):
-            self.outlines.append(dict(attributes))
+        if tag != "outline":
+            return
+        folder, title = self._folders[-1], title_of(attributes.get("title") or attributes.get("text"))
+        if attributes.get("xmlurl") or attributes.get("type", "").lower() in ("rss", "atom", "link"):
+            category = attributes.get("category", "").partition(",")[0].strip("/ ").replace("/", FOLDER_SEPARATOR)
+            unclosed = any("<outline" in value and value.endswith("=") for value in attributes.values())
+            url = attributes.get("xmlurl") or attributes.get("url")
+            self.rows.append({"url": url, "title": title, "folder": folder or category, "unclosed": unclosed})
+        else:
+            folder = FOLDER_SEPARATOR.join(filter(None, [folder, title]))[:MAX_TITLE_LENGTH]
+        self._folders.append(folder)
+
+    def end(self, tag: str) -> None:
+        if tag == "outline":
+            self._folders.pop()
 
 
 def read(text: str) -> ParsedFile:
@@ -33,13 +45,10 @@ def read(text: str) -> ParsedFile:
         raise cut_short("The OPML file")
     body = _BODY.search(text)
     HTMLParser(target=(feeds := _Feeds()), huge_tree=True).feed(text[body.start() if body else 0 :])
-    return ParsedFile("opml", fields.each(enumerate(feeds.outlines, 1), _source))
+    return ParsedFile("opml", fields.each(enumerate(feeds.rows, 1), _source))
 
 
-def _source(row: int, outline: dict[str, str]) -> ImportedSource:
-    if any("<outline" in value and value.endswith("=") for value in outline.values()):
+def _source(row: int, outline: fields.Fields) -> ImportedSource:
+    if outline["unclosed"]:
         raise BadInput("It has a quote that is never closed, which also hides the outline after it")
-    if not (address := (outline.get("xmlurl") or outline.get("url") or "").strip()):
-        raise BadInput("No address")
-    address = re.sub(r"^feed:(?=https?:)", "", re.sub(r"^feed://", "http://", address, flags=re.IGNORECASE))
-    return ImportedSource(row, as_typed(address), title_of(outline.get("title") or outline.get("text")) or None)
+    return fields.source(row, outline)

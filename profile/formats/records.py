@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from enum import Enum, auto
+from typing import Annotated, Literal, NamedTuple
 
+from ...common.addresses import site_of
 from ...common.errors import BadInput
-from ...common.records import PageKind, Predetermined, Settings
-from ...common.shapes import Shaped
+from ...common.records import Details, PageKind, Predetermined, Settings
+from ...common.shapes import Json, Shaped
 
 MAX_TITLE_LENGTH = 1000
+
+FOLDER_SEPARATOR = " / "
+"""Between the names of nested folders, since a source has one folder."""
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 
@@ -32,12 +37,23 @@ class Origin(NamedTuple):
     predetermined: Predetermined = Predetermined.NO
 
 
-_NO_ORIGIN = Origin()
+_NO_ORIGIN, _NO_DETAILS = Origin(), Details()
+
+
+class Markup(Enum):
+    """What a page's `html` is."""
+
+    PAGE = auto()
+    """A whole page, whose main content has yet to be found."""
+    FRAGMENT = auto()
+    """The content alone, as a feed reader or a read-later service saved it."""
+    STORED = auto()
+    """An article as Likelier stores it."""
 
 
 @dataclass(slots=True)
 class ImportedPage:
-    """A page. `html` stands in for missing text: it is a whole page when the page is public, else an excerpt."""
+    """A page. Without `text`, that of `html` is used. A `private` page is seen only by the account that imports it."""
 
     row: int
     url: str
@@ -45,10 +61,15 @@ class ImportedPage:
     title: str
     text: str = ""
     html: str = ""
+    markup: Markup = Markup.PAGE
+    notes: str = ""
+    """The person's notes and tags, which are stored after the text."""
     published: int | None = None
+    details: Details = _NO_DETAILS
     kind: PageKind = "article"
     private: bool = False
     vote: Vote | None = None
+    starred: bool = False
     origin: Origin = _NO_ORIGIN
 
 
@@ -69,9 +90,15 @@ class ImportedSource:
     row: int
     url: str
     title: str | None
+    folder: str | None = None
     options: SourceOptions = field(default_factory=SourceOptions)
     paused: bool = False
     public: bool = False
+
+    @property
+    def name(self) -> str:
+        """What the report calls it. An address may hold a password, so only its site is given."""
+        return self.title or site_of(self.url)
 
 
 @dataclass(slots=True)
@@ -94,6 +121,9 @@ class ImportedRating:
     profile: str | None
     key: str
     vote: Vote
+    name: str = ""
+    """What the report calls the page, if the rating is skipped."""
+    starred: bool = False
 
 
 @dataclass(slots=True)
@@ -107,8 +137,15 @@ class ImportedMark:
 
 @dataclass(frozen=True, slots=True)
 class Skip(Shaped):
+    """A row that was not imported."""
+
     row: int
     reason: str
+    name: Annotated[str, Json("The row's title or address, if it has one.")] = ""
+    code: Annotated[str | None, Json("The cause, if it is one that has a remedy.", optional=True)] = None
+
+    def with_remedy(self, remedies: dict[str, str]) -> str:
+        return BadInput(self.reason, code=self.code).with_remedy(remedies)
 
 
 Record = ImportedPage | ImportedSource | ImportedProfile | ImportedRating | ImportedMark | Skip
@@ -117,6 +154,8 @@ Record = ImportedPage | ImportedSource | ImportedProfile | ImportedRating | Impo
 class ParsedFile(NamedTuple):
     format: str
     records: Iterable[Record]
+    is_guess: bool = False
+    """Whether only their content, and no name, showed where the addresses are."""
 
 
 class Unrecognised(BadInput):

@@ -4,7 +4,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from gzip import BadGzipFile
-from typing import IO, Any
+from typing import IO, Any, cast
 from zipfile import BadZipFile
 
 from w3lib.encoding import read_bom
@@ -51,6 +51,11 @@ class CountingStream(io.RawIOBase):
         if self._packed and self.count > max(MAX_FILE_BYTES, MAX_EXPANSION * self._packed.count):
             raise TooLarge(f"A gzipped file may unpack to {MAX_FILE_BYTES // MB} MB or {MAX_EXPANSION} times its size")
         return len(data)
+
+    def if_seekable(self) -> IO[bytes] | None:
+        """The stream itself, if it can be read in any order."""
+        seekable = getattr(self._stream, "seekable", None)
+        return cast("IO[bytes]", self._stream) if seekable and seekable() else None
 
     def buffered(self) -> io.BufferedReader:
         return io.BufferedReader(self, HEAD)

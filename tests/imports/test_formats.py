@@ -11,6 +11,7 @@ from shared_data import SHARED, needs_shared
 from likelier.common.errors import BadInput
 from likelier.profile.formats.records import ImportedPage, Skip
 
+APPS = ("karakeep", "linkwarden", "wallabag")
 SAVED_AGAIN = {
     "as is": lambda text: text.encode(),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
@@ -62,7 +63,7 @@ def test_a_rating_column_is_by_hand_and_an_empty_cell_is_a_saving():
 
 
 @pytest.mark.parametrize(
-    "name", ["netscape", "pocket csv", "pocket html", "instapaper", "raindrop", "pinboard", "chrome"]
+    "name", ["netscape", "pocket csv", "pocket html", "instapaper", "raindrop", "pinboard", "chrome", *APPS]
 )
 def test_dates_in_each_unit(name):
     assert [record.vote.at for record in records_of(SAMPLES[name][0])[1] if isinstance(record, ImportedPage)] == [
@@ -73,7 +74,7 @@ def test_dates_in_each_unit(name):
 
 def test_notes_and_tags_are_the_text_and_a_folder_s_note_is_not():
     first, second = (record for record in records_of(SAMPLES["netscape"][0])[1] if isinstance(record, ImportedPage))
-    assert (first.text, second.text) == ("A note\n\ncustard, sugar", "")
+    assert (first.notes, second.notes) == ("A note\n\ncustard, sugar", "")
 
 
 def test_a_stream_that_gives_a_few_bytes_at_a_time(library):

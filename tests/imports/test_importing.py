@@ -86,7 +86,8 @@ def test_saved_links_are_rated_in_the_order_of_saving(library):
 def test_a_rating_by_hand_and_a_fetched_page_are_kept(library):
     import_pages(library, [{"url": A, "title": "Real", "text": "The real text"}])
     library.profile().rate(A, 2)
-    assert counts(add(library, STARRED.replace(A, f"{A}#part"))) == (0, 1, 0)
+    assert counts(add(library, SAVED.replace(A, f"{A}#part"))) == (0, 1, 0)
+    add(library, STARRED)
     assert "already has a rating of 2" in add(library, f"url,rating\n{A},5\n").skipped[0].reason
     assert ratings_of(library) == [(A, 2, False)]
     assert library.pages.get(A, text=True).text == "The real text"
@@ -133,10 +134,13 @@ def test_undoing_sources_takes_their_unrated_pages_too(library):
 
 
 def test_a_known_source_keeps_its_options_and_a_private_one_is_skipped(library):
-    library.sources.add(A, title="Mine", depth=2)
+    library.sources.add(A, title="Mine", depth=2, folder="Own")
     report = add(library, SAMPLES["opml"][0].replace("b.example", "localhost"), trust_private=True)
     assert counts(report) == (0, 1, 1)
-    assert [(source.title, source.depth) for source in library.sources.list()] == [("Mine", 2)]
+    assert (report.skipped[0].name, report.skipped[0].code) == ("Second", "private_source_in_file")
+    assert [(source.title, source.depth, source.folder) for source in library.sources.list()] == [("Mine", 2, "Own")]
+    add(library, SAMPLES["opml"][0].replace("b.example", "localhost").replace("a.ex", "c.ex"), allow_private=True)
+    assert [source.allow_private for source in library.sources.list()] == [False, False, True]
 
 
 def test_bookmarks_are_private_until_the_page_is_public(library, member):
@@ -182,7 +186,7 @@ def test_the_command(library, tmp_path):
         "read": 3,
         "added": 2,
         "known": 0,
-        "skipped": [{"row": 3, "reason": "No address"}],
+        "skipped": [{"row": 3, "reason": "No address", "name": "By mail"}],
     }
     assert invoke_json(library, "import", file) == report | {"id": 1}
     assert "1 added" in invoke(library, "import", "-", input=json_lines([sample_page("code", 1)])).stdout

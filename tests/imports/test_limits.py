@@ -9,10 +9,11 @@ import pytest
 from import_samples import SAMPLES, mutated, records_of, stream, zipped
 
 from likelier.common.errors import BadInput, TooLarge
-from likelier.profile.formats import csv_files, detect, streams
+from likelier.profile.formats import csv_files, detect, streams, zip_files
 from likelier.service.imports import stage
 
 LINE = '{"url": "https://a.example/", "text": "x"}\n'
+ONE = {"a": "https://a.example/"}
 
 
 def links(count):
@@ -27,14 +28,20 @@ def feeds(count):
     ("module", "name", "value", "make"),
     [
         (streams, "MAX_FILE_BYTES", 100, lambda size: links(1).ljust(size)),
-        (detect, "MAX_FILE_BYTES", 100, lambda size: zipped({"a": links(1), "b": links(1).ljust(size - 23)})),
+        (zip_files, "MAX_FILE_BYTES", 100, lambda size: zipped({"a": links(1), "b": links(1).ljust(size - 23)})),
         (streams, "MAX_LINE_LENGTH", 100, lambda size: LINE.rjust(size)),
         (streams, "MAX_LINES", 5, lambda count: LINE + "\n" * (count - 1)),
         (csv_files, "MAX_LINES", 5, links),
         (streams, "MAX_VALUES", 5, lambda count: "url\n" + links(1).strip() + "," * count),
         (streams, "MAX_VALUES", 5, lambda count: json.dumps(links(count).split())),
         (detect, "MAX_ROWS", 5, links),
-        (detect, "MAX_PARTS", 5, lambda count: zipped({str(n): links(1) for n in range(count)})),
+        (zip_files, "MAX_PARTS", 5, lambda count: zipped({"a.png": "x"} | {str(n): links(1) for n in range(count)})),
+        (
+            zip_files,
+            "MAX_MEMBERS",
+            5,
+            lambda count: zipped({f"{n}.png": "" for n in range(1, count)} | ONE),
+        ),
         (stage, "MAX_SKIPPED", 5, lambda count: links(1) + "nonsense\n" * count),
         (stage, "MAX_SOURCES", 5, feeds),
     ],

@@ -57,13 +57,16 @@ def read_or_refused(data):
         return None
 
 
-@pytest.mark.parametrize("name", ["netscape", "chrome", "pinboard", "starred", "opml", "pocket html"])
+@pytest.mark.parametrize("name", ["netscape", "chrome", "pinboard", "starred", "opml", "pocket html", "karakeep"])
 def test_no_cut_loses_a_row_in_silence(name):
     data = SAMPLES[name][0].encode()
     assert {read_or_refused(data[:length]) for length in range(len(data))} <= {None, read_or_refused(data)}
 
 
-@pytest.mark.parametrize(("name", "end"), [("jsonl", "Seco"), ("pocket csv", "b.exam"), ("raindrop", "2017")])
+@pytest.mark.parametrize(
+    ("name", "end"),
+    [("jsonl", "Seco"), ("pocket csv", "b.exam"), ("raindrop", "2017"), ("bibtex", "Seco"), ("ris", "Seco")],
+)
 def test_a_file_that_ends_inside_a_row_is_refused(name, end):
     text = SAMPLES[name][0]
     with pytest.raises(BadInput, match="cut short"):
