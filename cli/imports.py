@@ -12,20 +12,23 @@ import click
 
 from .app import db_option, open_library, profile_name, profile_option, with_library
 from .output import json_option, say, say_json, say_table
+from .remedies import REMEDIES
 
 if TYPE_CHECKING:
     from ..service import Library
     from ..service.imports import OnProgress, Report
 
 _SKIPS_SHOWN = 10
+_NAME_LENGTH = 80
 
 
 @click.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@click.option("--allow-private", is_flag=True, help="Let the file's feeds be at private addresses.")
 @json_option
 @profile_option
 @with_library
-def import_(library: Library, file: Path, as_json: bool) -> None:
+def import_(library: Library, file: Path, allow_private: bool, as_json: bool) -> None:
     """Store the bookmarks, feeds, ratings or pages in a file.
 
     The format is recognised by content, and nothing is fetched. A FILE of - is standard input.
@@ -39,6 +42,7 @@ def import_(library: Library, file: Path, as_json: bool) -> None:
                 profile=profile_name(),
                 name="standard input" if piped else None,
                 trust_private=True,
+                allow_private=allow_private,
                 on_progress=on_progress,
             )
     except KeyboardInterrupt:
@@ -75,7 +79,9 @@ def _say_report(report: Report) -> None:
         f"Read {report.read:,} as {report.format}: {report.added:,} added, {report.known:,} already known, "
         f"{len(report.skipped):,} skipped."
     )
-    say(*(f"  row {skip.row}: {skip.reason}" for skip in report.skipped[:_SKIPS_SHOWN]))
+    for skip in report.skipped[:_SKIPS_SHOWN]:
+        name = f" ({skip.name[:_NAME_LENGTH]})" if skip.name else ""
+        say(f"  row {skip.row}{name}: {skip.with_remedy(REMEDIES)}")
     if len(report.skipped) > _SKIPS_SHOWN:
         say(f"  and {len(report.skipped) - _SKIPS_SHOWN:,} more, which --json lists")
     if report.id:
@@ -104,7 +110,7 @@ def imports(context: click.Context, as_json: bool) -> None:
 @click.argument("import_id", metavar="[ID]", type=int, required=False)
 @with_library
 def undo(library: Library, import_id: int | None) -> None:
-    """Remove what an import added; the latest, unless an ID is given. What was rated or saved since stays."""
+    """Remove what an import added; the latest, unless an ID is given. What was rated or marked since stays."""
     if import_id is None:
         if not (history := library.imports.history()):
             raise click.ClickException("There is no import to undo")

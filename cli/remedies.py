@@ -9,4 +9,5 @@ REMEDIES = {
     "no_profile": "create it with: likelier profiles add NAME",
     "port_in_use": "stop what is using it, or choose another --port",
     "private_address": "if it is yours, add it with --allow-private",
+    "private_source_in_file": "if it is yours, import the file with --allow-private",
 }

@@ -9,6 +9,7 @@ IN_BROWSER = {
     "no_page": "it may have been removed",
     "no_profile": "choose or create one under Profile",
     "private_address": f"if it is yours, tick “Allow a private address” in the crawl settings, {_NEEDS_PERMIT}",
+    "private_source_in_file": "importing it needs a server started with --permit-private",
 }
 
 IN_API = {

@@ -30,7 +30,7 @@ class Exports(AtomFeed):
     def sources(self) -> bytes:
         """The sources as OPML."""
         self._context.require_owner("export sources")
-        return opml((source.url, source.title) for source in self._sources().list())
+        return opml((source.url, source.title, source.folder) for source in self._sources().list())
 
     def ratings(self, profile: str = DEFAULT) -> bytes:
         """A profile's ratings as CSV, oldest first. It starts with the mark by which Excel knows UTF-8."""

@@ -4,23 +4,24 @@ import os
 import time
 from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import astuple
 from pathlib import Path
-from typing import IO, Annotated
+from typing import IO
 
 from ...common.dates import moment
 from ...common.errors import BadInput, NotFound, StoreError
 from ...common.paths import expanded
-from ...common.shapes import Json, Shaped
 from ...profile.formats.records import Skip, title_of
 from ...profile.formats.streams import MAX_FILE_BYTES, CountingStream
-from ...store import imports, lock
+from ...store import import_reports, imports, lock
 from .. import encoder
 from ..context import Context
 from ..profiles import DEFAULT, Profiles
+from .results import KeptReport, PastImport, Report, Undone
 
 __all__ = ["MAX_FILE_BYTES", "Imports", "PastImport", "Report", "Undone"]
+
+SKIPS_KEPT = 200
 
 _SWEEP_PAGES = 300
 _PAUSE = 0.003
@@ -28,41 +29,6 @@ _PAUSE = 0.003
 
 OnProgress = Callable[[int, int], None]
 """Told how many rows, and how many of the file's bytes, have been read."""
-
-
-@dataclass(frozen=True, slots=True)
-class Report(Shaped):
-    """What became of each row. `id` is None when nothing was added, as there is then nothing to undo."""
-
-    id: int | None
-    format: str
-    added: int
-    known: int
-    skipped: list[Skip]
-
-    @property
-    def read(self) -> Annotated[int, Json()]:
-        return self.added + self.known + len(self.skipped)
-
-
-@dataclass(frozen=True, slots=True)
-class PastImport(Shaped):
-    id: int
-    name: str
-    format: str
-    imported_at: datetime
-    added: int
-    known: int
-    skipped: int
-
-
-@dataclass(frozen=True, slots=True)
-class Undone(Shaped):
-    """How many of each were taken back."""
-
-    pages: int
-    ratings: int
-    sources: int
 
 
 class Imports:
@@ -76,14 +42,17 @@ class Imports:
         profile: str = DEFAULT,
         name: str | None = None,
         trust_private: bool = False,
+        allow_private: bool = False,
         on_progress: OnProgress | None = None,
     ) -> Report:
         """Store what a file lists, and fetch nothing. `name` is what the history calls it.
 
-        A source in the file keeps its leave to reach private addresses only with `trust_private`.
+        A source in an export keeps its leave to reach private addresses only with `trust_private`. With
+        `allow_private`, any source whose address is plainly private gets that leave.
         """
         from ...profile.formats.detect import read
         from .commit import commit
+        from .commit_sources import Trust
         from .stage import Staging
 
         context, db = self._context, self._context.db
@@ -93,10 +62,10 @@ class Imports:
             meter = CountingStream(stream)
             parsed = read(meter)
             with self._begun(name, parsed.format) as import_id:
-                staging = Staging(context, import_id, is_export=parsed.format == "likelier")
+                staging = Staging(context, import_id, parsed.format)
                 staging.take(parsed.records, lambda rows: on_progress(rows, meter.count) if on_progress else None)
                 with db.write():
-                    counts = commit(context, staging, profile, parsed.format, trust_private)
+                    counts = commit(context, staging, profile, Trust(trust_private, allow_private))
                     if counts.added:
                         imports.finish(db, import_id, counts.added, counts.known, len(counts.skipped))
         if counts.added:
@@ -105,13 +74,27 @@ class Imports:
         skipped = sorted(counts.skipped, key=lambda skip: skip.row)
         return Report(import_id if counts.added else None, parsed.format, counts.added, counts.known, skipped)
 
+    def keep_report(self, name: str, report: Report) -> int:
+        """Store a report, with its first skipped rows, and return the number by which `kept_report` finds it."""
+        skips = [astuple(skip) for skip in report.skipped[:SKIPS_KEPT]]
+        summary = [title_of(name), report.format, report.id, report.added, report.known, len(report.skipped), skips]
+        with self._context.db.write(durable=False):
+            return import_reports.add(self._context.db, self._context.account, summary)
+
+    def kept_report(self, number: int) -> KeptReport:
+        if not (summary := import_reports.get(self._context.db, self._context.account, number)):
+            raise NotFound("That report is no longer kept")
+        name, format, import_id, added, known, skipped, skips = summary
+        is_undone = import_id is not None and import_id not in {past.id for past in self.history()}
+        return KeptReport(name, format, import_id, added, known, skipped, [Skip(*skip) for skip in skips], is_undone)
+
     def history(self) -> list[PastImport]:
         """This account's imports that can be undone, the latest first."""
         rows = imports.history(self._context.db, self._context.account)
         return [PastImport(number, name, kind, moment(at), *counts) for number, name, kind, at, *counts in rows]
 
     def undo(self, import_id: int) -> Undone:
-        """Remove what an import added, except what someone has since rated by hand or saved."""
+        """Remove what an import added, except what someone has since rated, marked or added by hand."""
         from .undo import undo
 
         with self._context.db.write():

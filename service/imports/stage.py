@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from ...common.addresses import key_of
-from ...common.errors import Forbidden, StoreError, TooLarge
+from ...common.errors import StoreError, TooLarge
 from ...common.records import OWNER, PUBLIC, NewPage, Predetermined
 from ...profile.formats.records import (
     ImportedMark,
@@ -23,6 +23,10 @@ from .extraction import batches, extracted
 MAX_SKIPPED = 100_000
 MAX_SOURCES = 10_000
 
+NO_PAGE = "The export lacks the page that this is about"
+
+_ONLY_SOURCES = ("opml", "youtube")
+
 
 @dataclass
 class RowCounts:
@@ -36,16 +40,16 @@ class RowCounts:
         self.added += new
         self.known += not new
 
-    def skip(self, row: int, reason: str) -> None:
+    def skip(self, skip: Skip) -> None:
         if len(self.skipped) >= MAX_SKIPPED:
-            raise TooLarge(f"Over {MAX_SKIPPED:,} rows cannot be used, such as row {row} ({reason})")
-        self.skipped.append(Skip(row, reason))
+            raise TooLarge(f"Over {MAX_SKIPPED:,} rows cannot be used, such as row {skip.row} ({skip.reason})")
+        self.skipped.append(skip)
 
 
 class Staging:
-    def __init__(self, context: Context, import_id: int, *, is_export: bool) -> None:
+    def __init__(self, context: Context, import_id: int, format: str) -> None:
         self._context = context
-        self._is_export = is_export
+        self.format = format
         self.id = import_id
         self.counts = RowCounts()
         self.sources: list[ImportedSource] = []
@@ -65,17 +69,22 @@ class Staging:
                 self._store(batch, new_pages)
 
     def _pages(self, records: Iterable[Record]) -> Iterator[ImportedPage]:
-        """The pages among the records. The others are set aside."""
+        """The pages among the records. The others are set aside. A member restores pages as their own."""
+        is_owner = self._context.account == OWNER
+        if self.format in _ONLY_SOURCES:
+            self._context.require_owner("import sources")
         for record in records:
             match record:
                 case ImportedPage():
-                    if not record.private and not self._may("import pages for everyone"):
+                    if not record.private and not is_owner:
+                        if self.format != "likelier":
+                            self._context.require_owner("import pages for everyone")
                         record.private = True
                     yield record
                 case Skip():
-                    self.counts.skip(record.row, record.reason)
-                case ImportedSource() if not self._may("import sources"):
-                    self.counts.skip(record.row, "Only the library's owner may import sources")
+                    self.counts.skip(record)
+                case ImportedSource() if not is_owner:
+                    self.counts.skip(Skip(record.row, "Only the library's owner may import sources", record.name))
                 case ImportedSource():
                     self.sources.append(record)
                     if len(self.sources) > MAX_SOURCES:
@@ -86,12 +95,6 @@ class Staging:
                     self.marks.append(record)
                 case ImportedRating():
                     self.ratings.append((record, False))
-
-    def _may(self, action: str) -> bool:
-        """A member may restore their part of an export, but is refused a file that is only for the owner."""
-        if self._context.account != OWNER and not self._is_export:
-            raise Forbidden(f"Only the library's owner may {action}")
-        return self._context.account == OWNER
 
     def _holder(self, item: ImportedPage) -> int:
         return self._context.account if item.private else PUBLIC
@@ -124,12 +127,12 @@ class Staging:
             new: list[tuple[ImportedPage, NewPage]] = []
             for item, page in zip(batch, new_pages, strict=True):
                 if isinstance(page, Skip):
-                    self.counts.skip(page.row, page.reason)
+                    self.counts.skip(page)
                     continue
                 self._count(item, new=item.key not in seen)
                 if item.key not in seen:
                     seen.add(item.key)
-                    new.append((item, page._replace(holder=-self.id, first_seen=item.origin.first_seen)))
+                    new.append((item, page._replace(holder=-self.id)))
             stored = pages.put(db, [page for _, page in new], self._context.now())
             placed = [(item, one.id) for (item, _), one in zip(new, stored, strict=True)]
             imports.note_pages(db, self.id, [(page, self._holder(item), item.origin.source) for item, page in placed])
@@ -141,7 +144,7 @@ class Staging:
 
     def _count(self, item: ImportedPage, *, new: bool) -> None:
         if item.vote:
-            self.ratings.append((ImportedRating(item.row, None, item.key, item.vote), new))
+            self.ratings.append((ImportedRating(item.row, None, item.key, item.vote, item.title, item.starred), new))
         else:
             self.counts.count(new)
 

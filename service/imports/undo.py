@@ -14,6 +14,8 @@ def undo(context: Context, import_id: int) -> tuple[int, int, int]:
     for kind, subject, detail in imports.changes(db, import_id):
         if kind == "source" and subject not in shared:
             removed += _remove_source(context, import_id, subject)
+        elif kind == "folder" and (source := sources.get(db, subject)) and source.folder == detail[0]:
+            sources.update(db, source, folder=None)
         elif kind == "mute":
             profiles.set_mute(db, subject, detail[0], detail[1], False)
         elif kind == "settings" and profiles.settings(db, subject) == Settings(*detail[0]):

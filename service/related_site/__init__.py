@@ -69,7 +69,7 @@ def _gather(
         downloader = _downloader(context, site_pages.main_host(sitemap), fetching)
     else:
         address = as_typed(site)
-        if crawled := exports.articles_of(context.db, sources.id_of(context.db, key_of(address)) or 0):
+        if crawled := exports.articles_of(context.db, sources.id_at(context.db, address) or 0):
             return context, crawled
         downloader = _downloader(context, parse(address).host, fetching)
         sitemap = site_pages.fetch_sitemap(address, downloader)

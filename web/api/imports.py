@@ -29,8 +29,10 @@ def import_file(query: Upload) -> Report:
     """
     if request.mimetype in _FORM_TYPES:
         raise UnsupportedMediaType("Send the file itself, with the header 'Content-Type: application/octet-stream'")
-    trusted = current_app.config["PERMIT_PRIVATE"]
-    return library().imports.add(request.stream, profile=query.profile, name=query.name, trust_private=trusted)
+    permitted = current_app.config["PERMIT_PRIVATE"]
+    return library().imports.add(
+        request.stream, profile=query.profile, name=query.name, trust_private=permitted, allow_private=permitted
+    )
 
 
 @route("GET", "/imports")

@@ -4,12 +4,11 @@ from flask import current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from ...service import BadInput
+from ..remedies import IN_BROWSER
 from ..route_flags import takes_upload
 from . import forms
 from .base import blueprint, current_profile, library
 from .filters import counted
-
-SKIPS_SHOWN = 200
 
 
 @blueprint.get("/transfer")
@@ -24,13 +23,20 @@ def import_file() -> ResponseReturnValue:
     upload = request.files.get("file")
     if not upload or not upload.filename:
         raise BadInput("Choose a file to import")
-    report = library().imports.add(
+    imports, permitted = library().imports, current_app.config["PERMIT_PRIVATE"]
+    report = imports.add(
         upload.stream,
         profile=current_profile().name,
         name=upload.filename,
-        trust_private=current_app.config["PERMIT_PRIVATE"],
+        trust_private=permitted,
+        allow_private=permitted,
     )
-    return render_template("report.html", report=report, name=upload.filename, skips=report.skipped[:SKIPS_SHOWN])
+    return forms.go("import_report", number=imports.keep_report(upload.filename, report))
+
+
+@blueprint.get("/import/reports/<int:number>")
+def import_report(number: int) -> str:
+    return render_template("report.html", report=library().imports.kept_report(number), remedies=IN_BROWSER)
 
 
 @blueprint.post("/import/undo")

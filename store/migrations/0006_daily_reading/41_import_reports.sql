@@ -1,0 +1,5 @@
+CREATE TABLE import_reports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    account_id INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    summary TEXT NOT NULL  -- JSON
+);
