@@ -6,15 +6,12 @@ from typing import Any
 from ..common.addresses import key_of
 from ..common.private_addresses import looks_private
 from ..common.records import Predetermined
-from .crawl_records import SourceRow
+from .crawl_records import Forced, SourceRow
 from .database import Database
 from .pages import UNCLAIMED
 
 CLOCK_SLACK = 60
 """Something done more than this many seconds from now shows that the clock has gone back."""
-
-EVERYTHING, THE_REST = 1, 2
-"""The values of `forced`."""
 
 _SELECT = f"SELECT {', '.join(field.name for field in fields(SourceRow))} FROM sources"
 _DUE = f"NOT paused AND (forced OR due_at <= :now OR checked_at > :now + {CLOCK_SLACK})"
@@ -86,8 +83,8 @@ def make_due(db: Database, source_id: int | None) -> None:
 def force_all(db: Database, begun_since: int) -> None:
     """Ask for every page of every source. A check begun since then, and not finished, is completed and not repeated."""
     db.execute(
-        f"""UPDATE sources SET forced = iif(forced != {EVERYTHING} AND checked_at >= ?
-                AND id IN (SELECT +source_id FROM visits WHERE due_at = 0), {THE_REST}, {EVERYTHING})
+        f"""UPDATE sources SET forced = iif(forced != {Forced.EVERYTHING} AND checked_at >= ?
+                AND id IN (SELECT +source_id FROM visits WHERE due_at = 0), {Forced.THE_REST}, {Forced.EVERYTHING})
             WHERE NOT paused""",
         [begun_since],
     )

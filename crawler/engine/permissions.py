@@ -93,7 +93,7 @@ def _authorization(own: Address, url: Address) -> str | None:
 
 def _objection(job: Job, url: Address, source: SourceRow | None) -> Problem | None:
     visit = job.visit
-    if visit.entry and not FeedEntry.unpacked(visit.entry).whole:
+    if visit.entry and not FeedEntry.unpacked(visit.entry).has_own_page:
         return NO_PAGE
     if safety.is_sensitive(url):
         is_own = source and visit.role == "root" and _is_as_typed(url, parse(source.url))

@@ -15,7 +15,7 @@ class FeedEntry(NamedTuple):
     published: int | None = None
     updated: int | None = None
     guid: str | None = None
-    whole: bool = True
+    has_own_page: bool = True
     authors: tuple[str, ...] = ()
     image: str | None = None
     comments_url: str | None = None

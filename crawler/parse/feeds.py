@@ -83,11 +83,11 @@ def _addressed(entries: list[FeedEntry], feed_url: str) -> list[FeedEntry]:
         if not key or (is_shared and not entry.comments_url):
             has_password = episode and "@" in episode.split("/")[2]
             entry = entry._replace(url=episode if episode and not has_password else _made_up(entry, feed_url))
-            entry = entry._replace(whole=False)
+            entry = entry._replace(has_own_page=False)
         elif "#" in key and sections[key.partition("#")[0]] > 1:
-            entry = entry._replace(whole=False)
+            entry = entry._replace(has_own_page=False)
         try:
-            found.setdefault(key_of(entry.url, fragment=not entry.whole), entry)
+            found.setdefault(key_of(entry.url, fragment=not entry.has_own_page), entry)
         except BadInput:
             continue
     return sorted(found.values(), key=lambda entry: -(entry.published or 0))

@@ -60,13 +60,13 @@ def _listed(db: Database, source: SourceRow, visit: FrontierRow, url_list: UrlLi
         _stamp(entry, text),
         entry.packed(),
         _identity(key, entry, text),
-        Task.WHOLE_ENTRY if is_whole and entry.whole else Task.FETCH,
+        Task.WHOLE_ENTRY if is_whole and entry.has_own_page else Task.FETCH,
     )
 
 
 def _stamp(entry: FeedEntry, text: str) -> int:
     """The low half is a hash of all that the feed says of an entry, and the high half of its words alone."""
-    if entry.whole:
+    if entry.has_own_page:
         # Counts of comments and votes change all the time, and are no reason to fetch again.
         markup, text = re.sub("[0-9]+", "", entry.html), re.sub("[0-9]+", "", text)
     else:
@@ -77,7 +77,7 @@ def _stamp(entry: FeedEntry, text: str) -> int:
 
 def _identity(key: str, entry: FeedEntry, text: str) -> int | None:
     """What stays the same when a feed gives an entry a new GUID, or its link a new token, on every fetch."""
-    if not entry.whole:
+    if not entry.has_own_page:
         return digest(f"{key.partition('#')[0]} {entry.title} {text or entry.html}")
     if "?" in key and (text or entry.published or entry.guid):
         stable = entry.guid if entry.guid and entry.guid != entry.url else entry.published
@@ -91,13 +91,13 @@ def _entry_key(db: Database, source: SourceRow, entry: FeedEntry) -> tuple[str, 
     if key == exact:
         return key, entry
     if frontier.by_key(db, source.id, exact):
-        return exact, entry._replace(whole=False)
+        return exact, entry._replace(has_own_page=False)
     known = frontier.by_key(db, source.id, key)
     if known and key_of(known.url, fragment=True) == exact:
         return key, entry
     if known and "#" in known.url and (known.guid != entry.guid or not entry.guid):
-        entry = entry._replace(whole=False)
-    return key if entry.whole else exact, entry
+        entry = entry._replace(has_own_page=False)
+    return key if entry.has_own_page else exact, entry
 
 
 def _offer(db: Database, source: SourceRow, url: NewUrl, listed: set[str], now: int) -> bool:

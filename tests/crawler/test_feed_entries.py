@@ -52,7 +52,7 @@ def test_an_episode_has_its_length_and_the_shows_author_and_picture():
 @pytest.mark.parametrize("link", ["", "/", "/show", "/{}.mp3"])
 def test_episodes_with_no_page_of_their_own_lead_to_their_recordings(link):
     found = rss(*(episode(number, link.format(number)) for number in (1, 2)))
-    assert [(entry.url, entry.whole) for entry in found] == [(f"{SITE}/1.mp3", False), (f"{SITE}/2.mp3", False)]
+    assert [(entry.url, entry.has_own_page) for entry in found] == [(f"{SITE}/1.mp3", False), (f"{SITE}/2.mp3", False)]
 
 
 def test_a_video_sites_entry():

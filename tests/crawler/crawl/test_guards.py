@@ -180,6 +180,8 @@ def test_a_sources_credentials_go_to_its_host_alone_and_netrc_nowhere(site, publ
     assert {hit.headers["Authorization"] for hit in site.hits} == {"Basic " + base64.b64encode(b"me:p@ss").decode()}
     assert {hit.headers["Authorization"] for hit in other.hits} == {None}
     library.sources.share(1)
+    library.accounts.add("ann", "ann's password")
+    library.accounts.add("bob", "bob's password")
     member = library.as_account(2)
     shown = str([member.sources.list(), member.sources.problems(1), list(member.pages.table())])
     assert "/a" in shown and "hush" not in shown and "//me" not in shown
