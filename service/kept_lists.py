@@ -92,13 +92,13 @@ class KeptLists:
         if len(items) > before:
             self._update(kept, json.dumps(kept.record))
 
-    def result(self, kept: KeptList, start: int, stop: int) -> Result:
+    def result(self, kept: KeptList, start: int, stop: int, shape: type[Result]) -> Result:
         """A run of the list's items. Pages that have gone since, or become private, are left out."""
         pages = page_queries.by_id(self._context.db, self.visible(kept.page_ids[start:stop]))
         items = [
             item | {"page": pages[item["page"]]} for item in kept.record["items"][start:stop] if item["page"] in pages
         ]
-        return msgspec.convert(kept.record | {"items": items}, Result)
+        return msgspec.convert(kept.record | {"items": items}, shape)
 
     def visible(self, page_ids: list[int]) -> list[int]:
         return page_queries.matching(self._context.db, visible_to(self._context.account), page_ids)

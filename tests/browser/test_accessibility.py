@@ -2,8 +2,8 @@ import pytest
 from samples import sample_page, store_pages
 
 TODAY = "/?order=FO(minutes > 1)"
-ON_A_DESK = (TODAY, "/search?q=bread", "/profile", "/sources", "/transfer")
-ON_A_PHONE = (TODAY, "/read/1", "/steer", "/profile/scorer", "/profiles", "/sources/1")
+ON_A_DESK = (TODAY, "/latest", "/search?q=bread", "/profile", "/sources", "/transfer")
+ON_A_PHONE = (TODAY, "/read/1", "/latest", "/steer", "/profile/scorer", "/profiles", "/sources/1")
 
 
 @pytest.mark.parametrize(("width", "theme", "paths"), [(1280, "light", ON_A_DESK), (390, "dark", ON_A_PHONE)])
@@ -29,4 +29,4 @@ def test_a_rated_source_keeps_room_for_its_name_on_a_phone(open_tab, library):
     tab = open_tab(viewport={"width": 390, "height": 800})
     tab.goto("/sources")
     assert "Liked 1 of 1" in tab.locator(".source").inner_text()
-    assert tab.locator(".source h2").bounding_box()["width"] > 200
+    assert tab.locator(".source :is(h2, h3)").bounding_box()["width"] > 200

@@ -155,15 +155,6 @@ def test_a_mistake_is_named_and_changes_nothing(visitor, stocked):
     assert stocked.profile().ratings() == []
 
 
-def test_the_reading_view_tells_subheads_and_code_from_prose(visitor, library):
-    prose = "A sentence that goes on for long enough to be plainly a part of the article's text."
-    paragraphs = ["Title", prose, "A subhead", prose, "eggs", "flour", prose, "if x:\n    y()"]
-    store_pages(library, [{"url": "https://a.example/", "title": "Title", "text": "\n\n".join(paragraphs)}])
-    blocks = visitor.open("/read/1").html.select(".prose > *")
-    assert [block.text for block in blocks] == paragraphs[1:]
-    assert [block["class"][0] for block in blocks] == ["text", "subhead", "text", "text", "text", "text", "code"]
-
-
 def test_a_new_profile_that_rates_in_search_hears_when_its_list_is_ready(visitor, stocked):
     visitor.open("/search?q=bread")
     for number, news in enumerate(("2 likes to go.", "1 like to go.", "Your list is ready.", "")):

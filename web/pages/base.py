@@ -1,4 +1,4 @@
-"""What every page shares: the blueprint, the acting library and profile, and the theme."""
+"""What every page shares: the blueprint, and the library and profile that it acts for."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,13 +8,10 @@ from werkzeug import Response
 
 from ...service import BadInput, Forbidden, Library, NotFound
 from ...service.profiles import Profile
-from .forms import back
 
 blueprint = Blueprint("pages", __name__)
 
-THEMES = ("system", "light", "dark")
 PROFILE_COOKIE = "likelier_profile"
-_THEME_COOKIE = "likelier_theme"
 _COOKIE_LIFE = 400 * 86_400
 
 
@@ -56,17 +53,3 @@ def _remembered_profile() -> Profile:
 def remember(response: Response, cookie: str, value: str) -> Response:
     response.set_cookie(cookie, value, max_age=_COOKIE_LIFE, secure=request.is_secure, httponly=True, samesite="Lax")
     return response
-
-
-@blueprint.app_template_global()
-def themes() -> dict[str, bool]:
-    """Each theme, and whether it is in use."""
-    chosen = request.cookies.get(_THEME_COOKIE)
-    return {theme: theme == (chosen if chosen in THEMES else THEMES[0]) for theme in THEMES}
-
-
-@blueprint.post("/theme")
-def choose_theme() -> Response:
-    if (theme := request.form.get("theme", "")) not in THEMES:
-        raise BadInput(f"A theme is one of {', '.join(THEMES)}")
-    return remember(back(), _THEME_COOKIE, theme)

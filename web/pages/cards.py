@@ -70,8 +70,14 @@ def as_result(pages: Sequence[Page], cursor: str | None = None) -> Result:
     return Result(ready=True, items=[Item(page, 0, 1) for page in pages], next=cursor)
 
 
-def card_list(result: Result, paging: Paging | None = None, *, order: str = "", steps: Sequence[str] = ()) -> CardList:
+def card_list(
+    result: Result, paging: Paging | None = None, *, back: str | None = None, order: str = "", steps: Sequence[str] = ()
+) -> CardList:
+    """Without scripts, a control returns to the list's own address, or else to `back`."""
     profile = current_profile()
-    addresses = {"tweak": url_for("pages.tweak"), "set_state": url_for("pages.set_state", next=paging and paging.here)}
+    addresses = {
+        "tweak": url_for("pages.tweak"),
+        "set_state": url_for("pages.set_state", next=paging.here if paging else back),
+    }
     states = profile.user_states(item.page for item in result.items)
     return CardList(result, paging, states, set(profile.mutes()), order, steps, addresses)

@@ -42,8 +42,11 @@ def _lists() -> KeptLists:
     return library().kept_lists(current_profile())
 
 
-def kept_list(title: str, fetch: Fetch, **card_options: Any) -> CardList:
-    """The cards that the request asks for, from the list that it names or else a fresh one. `title` labels Back."""
+def kept_list(title: str, fetch: Fetch, shape: type[Result] = Result, **card_options: Any) -> CardList:
+    """The cards that the request asks for, from the list that it names or else a fresh one.
+
+    `title` labels Back, and `shape` is the class of what `fetch` returns.
+    """
     lists, address = _lists(), _address()
     start, shown = forms.whole("start", 0), forms.whole("shown", PAGE_SIZE)
     in_use = any(name in request.args for name in ("start", "at", "open"))
@@ -59,7 +62,7 @@ def kept_list(title: str, fetch: Fetch, **card_options: Any) -> CardList:
         if in_use:
             lists.touch(kept)
         lists.extend(kept, shown, from_cursor)
-        result = lists.result(kept, start, shown)
+        result = lists.result(kept, start, shown, shape)
     else:
         start, shown = 0, min(max(shown, PAGE_SIZE), MAX_CARDS) if in_use else PAGE_SIZE
         result = from_cursor(shown, None)

@@ -23,3 +23,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("toggle", ({ target }) => {
   if (target.matches(".menu[open]")) target.querySelector(".sheet").scrollIntoView({ block: "nearest" });
 }, true);
+
+// A picture that cannot be had leaves no broken icon. One may have failed before this script ran.
+document.addEventListener("error", ({ target }) => target.matches?.("img") && target.classList.add("failed"), true);
+for (const image of document.images) if (image.complete && !image.naturalWidth) image.classList.add("failed");

@@ -119,6 +119,7 @@ function refresh() {
         if (!actsOn({ form, name }).length) show(form, name, value);
       }
     }
+    document.dispatchEvent(new CustomEvent("staterefresh"));
   });
 }
 
