@@ -27,14 +27,12 @@ class Paging:
 
 @dataclass(frozen=True, slots=True)
 class CardList:
-    """A result to show, the profile's state of each page, and the order and tweaks that the menus send along."""
+    """A result to show, what the profile has said of its pages, and the addresses that every card's forms share."""
 
     result: Result
     paging: Paging | None
     user_states: dict[int, UserState]
     mutes: set[tuple[str, str]]
-    order: str
-    steps: Sequence[str]
     addresses: dict[str, str]
 
     @property
@@ -60,7 +58,7 @@ class CardList:
         values = {"stars": state.stars or 0, "saved": state.saved, "hidden": state.hidden, "read": state.read}
         if page.site:
             values["mute_site"] = ("site", page.site) in self.mutes
-        if page.authors and "," not in page.authors[0]:  # A mute is cut at its commas.
+        if page.authors:
             values["mute_author"] = ("author", page.authors[0]) in self.mutes
         return {name: str(int(value)) for name, value in values.items()}
 
@@ -70,14 +68,10 @@ def as_result(pages: Sequence[Page], cursor: str | None = None) -> Result:
     return Result(ready=True, items=[Item(page, 0, 1) for page in pages], next=cursor)
 
 
-def card_list(
-    result: Result, paging: Paging | None = None, *, back: str | None = None, order: str = "", steps: Sequence[str] = ()
-) -> CardList:
+def card_list(result: Result, paging: Paging | None = None, *, back: str | None = None) -> CardList:
     """Without scripts, a control returns to the list's own address, or else to `back`."""
     profile = current_profile()
-    addresses = {
-        "tweak": url_for("pages.tweak"),
-        "set_state": url_for("pages.set_state", next=paging.here if paging else back),
-    }
+    set_state = url_for("pages.set_state", next=paging.here if paging else back)
+    addresses = {"tweak": url_for("pages.tweak"), "set_state": set_state}
     states = profile.user_states(item.page for item in result.items)
-    return CardList(result, paging, states, set(profile.mutes()), order, steps, addresses)
+    return CardList(result, paging, states, set(profile.mutes()), addresses)

@@ -63,10 +63,12 @@ def _set(profile: Profile, page: Page, name: str) -> str:
         case "saved" | "hidden" | "read":
             profile.mark(page.id, name, bool(value))
             return _MARK_MESSAGES[name][bool(value)]
-        case "mute_site" | "mute_author":
-            muted = page.site if name == "mute_site" else page.authors[0]
-            profile.mute(name.removeprefix("mute_"), muted, bool(value))
-            return f"{'Muted' if value else 'Unmuted'} {muted}."
+        case "mute_site":
+            profile.mute("site", page.site, bool(value))
+            return f"{'Muted' if value else 'Unmuted'} {page.site}."
+        case "mute_author":
+            profile.mute("author", f'"{page.authors[0]}"', bool(value))
+            return f"{'Muted' if value else 'Unmuted'} {page.authors[0]}."
         case _ if value:
             return rate(profile, page, value, imported=forms.ticked("imported"))
         case _:

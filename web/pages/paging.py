@@ -12,7 +12,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import urlencode
 
 from flask import abort, redirect, request, url_for
@@ -42,7 +41,7 @@ def _lists() -> KeptLists:
     return library().kept_lists(current_profile())
 
 
-def kept_list(title: str, fetch: Fetch, shape: type[Result] = Result, **card_options: Any) -> CardList:
+def kept_list(title: str, fetch: Fetch, shape: type[Result] = Result) -> CardList:
     """The cards that the request asks for, from the list that it names or else a fresh one.
 
     `title` labels Back, and `shape` is the class of what `fetch` returns.
@@ -67,11 +66,11 @@ def kept_list(title: str, fetch: Fetch, shape: type[Result] = Result, **card_opt
         start, shown = 0, min(max(shown, PAGE_SIZE), MAX_CARDS) if in_use else PAGE_SIZE
         result = from_cursor(shown, None)
         if not result.ready:
-            return card_list(result, **card_options)
+            return card_list(result)
         kept = lists.add(title, address, result)
     if "open" in request.args and (following := lists.visible(kept.page_ids[forms.whole("open") :])):
         abort(redirect(_read(kept, following[0]), 303))
-    return card_list(result, _paging(kept, start, shown), **card_options)
+    return card_list(result, _paging(kept, start, shown))
 
 
 def by_offset(fetch: Callable[[int, int], Sequence[Page]]) -> Fetch:

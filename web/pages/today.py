@@ -20,7 +20,10 @@ def today() -> ResponseReturnValue:
     if not library().pages.any():
         return first_run()
     listing = kept_list("Today", list_state().fetch)
-    return _list(listing) if listing.result.ready else _pages_to_rate(listing)
+    if not listing.result.ready:
+        return _pages_to_rate(listing)
+    now = datetime.fromtimestamp(time.time())
+    return render_template("today.html", result=listing.result, listing=listing, now=now)
 
 
 def _pages_to_rate(listing: CardList | None = None) -> str:
@@ -31,15 +34,6 @@ def _pages_to_rate(listing: CardList | None = None) -> str:
         listing=listing,
         phrase=current_profile().settings().phrase,
         progress=library().sources.progress(),
-    )
-
-
-def _list(listing: CardList) -> str:
-    return render_template(
-        "today.html",
-        result=listing.result,
-        listing=listing,
-        now=datetime.fromtimestamp(time.time()),
     )
 
 
