@@ -1,5 +1,6 @@
 """Choosing what an article shows beside its main text: captions, footnotes, lists of links, pictures and embeds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,13 +9,14 @@ from urllib.parse import unquote
 from .blocks import CELLS, Block, Box, Media
 from .class_hints import AMBIGUOUS, BOILERPLATE, CAPTION, CONTENT, GALLERY, HIDDEN, UNWANTED
 from .embeds import embedded_address
-from .images import is_at_most, is_decoration, is_image_file, source_of
+from .images import is_at_most, is_decoration, is_image_file, noscript_around, source_of
 from .links import Resolver
 from .main_text import MainContent
 from .outline import Outline
 
 _NOTE_REFERENCES = 'a[href*="#"]:is(sup > *, :has(> sup), [role=doc-noteref], [class*=footnote])'
 _LONGEST_NOTE = 10  # blocks
+_CAPTION_REACH = 6  # the most boxes between a picture or its caption and the box that holds both
 _HEADLINE_DISTANCE = 15  # the most blocks between a headline and its article's body
 _LARGEST_TRACKER = 2  # pixels
 
@@ -53,7 +55,7 @@ def main_article(outline: Outline, content: MainContent, text: list[Block], reso
     nearby = [item for item in outline.media if start <= item.index <= end and surroundings.allow(item)]
     nearby = [item for item in nearby if item.index > start or _opens_article(item, content.root)]
     figures = [figure for figure in _figures(nearby, resolver) if surroundings.suit(figure)]
-    return Article(shown | _captions(outline.blocks[start:end], figures), figures)
+    return Article(shown | _captions(outline.blocks[start:end], figures, surroundings), figures)
 
 
 class _Surroundings:
@@ -75,7 +77,7 @@ class _Surroundings:
     def suit(self, figure: Figure) -> bool:
         """Icons are kept only in a line of text or a cell, and a thumbnail of another page only amid the text."""
         media, box = figure.media, figure.media.box
-        if media.tag != "img" or box.tag in CELLS or (self._has_text(box) and box.end - box.start == 1):
+        if media.tag != "img" or box.tag in CELLS or (self.has_text(box) and box.end - box.start == 1):
             return True
         if is_decoration(media.node, figure.address):
             return False
@@ -84,12 +86,12 @@ class _Surroundings:
         is_in_marked_body = bool(self._root.label & CONTENT) and self._root.holds(box)
         return is_in_marked_body or 0 < self._shown[media.index] < self._shown[-1]
 
-    def _has_text(self, box: Box) -> bool:
+    def has_text(self, box: Box) -> bool:
         return self._shown[box.end] > self._shown[box.start]
 
     def _labels_around(self, box: Box | None) -> int:
         path = []
-        while box and box not in self._labels and not self._has_text(box) and box is not self._root:
+        while box and box not in self._labels and not self.has_text(box) and box is not self._root:
             path.append(box)
             box = box.parent
         labels = self._labels.get(box, 0) if box else 0
@@ -131,33 +133,37 @@ def _is_fallback(image: Media, earlier: dict[tuple[int, str], Figure]) -> bool:
     if "math-fallback" in node.attrs.sget("class"):
         return True
     last = next(reversed(earlier.values()), None)
-    is_in_noscript = node.parent is not None and node.parent.tag == "noscript"
-    return is_in_noscript and last is not None and last.media.box is image.box and last.media.index == image.index
+    is_beside = last is not None and last.media.box is image.box and last.media.index == image.index
+    return is_beside and noscript_around(node) is not None
 
 
-def _captions(blocks: list[Block], figures: list[Figure]) -> set[Block]:
-    """The captions that share a small box with a picture, and those of tables, code and quotations in a `figure`."""
-    framed = set()
-    for figure in figures:
-        box = figure.media.box
-        while box and box not in framed and box.end - box.start <= _LONGEST_NOTE:
-            framed.add(box)
-            box = box.parent
+def _captions(blocks: list[Block], figures: list[Figure], surroundings: _Surroundings) -> set[Block]:
+    """The captions that follow a picture or share a small box with one, and those of any `figure` that is shown."""
+    pictured = {box for figure in figures for box in _small_boxes_around(figure.media.box)}
     after = {figure.media.index for figure in figures}
-    return {block for block in blocks if block.is_caption and (block.index in after or _is_framed(block.box, framed))}
+    return {
+        block
+        for block in blocks
+        if block.is_caption
+        and (
+            block.index in after
+            or not pictured.isdisjoint(_small_boxes_around(block.box))
+            or _names_shown_figure(block.box, surroundings)
+        )
+    }
 
 
-def _is_framed(box: Box, framed: set[Box]) -> bool:
-    outer: Box | None = box
-    while outer and outer.end - outer.start <= _LONGEST_NOTE:
-        if outer in framed:
-            return True
-        outer = outer.parent
-    return (
-        box.tag == "figcaption"
-        and box.parent is not None
-        and box.parent.node.css_first("table, pre, blockquote") is not None
-    )
+def _names_shown_figure(box: Box, surroundings: _Surroundings) -> bool:
+    caption = box if box.tag == "figcaption" else box.parent
+    return bool(caption and caption.tag == "figcaption" and caption.parent and surroundings.has_text(caption.parent))
+
+
+def _small_boxes_around(box: Box | None) -> Iterator[Box]:
+    for _ in range(_CAPTION_REACH):
+        if box is None or box.end - box.start > _LONGEST_NOTE:
+            return
+        yield box
+        box = box.parent
 
 
 def _footnotes(outline: Outline, root: Box) -> list[Block]:

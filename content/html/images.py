@@ -36,10 +36,17 @@ def source_of(image: LexborNode, resolver: Resolver) -> str | None:
         *lazy,
         attributes.get("src"),
     ]
-    if (parent := image.parent) is not None and parent.tag == "picture" and (source := parent.css_first("source")):
+    if (parent := image.parent) is not None and parent.tag == "picture":
+        source = next(parent.iter())
         references += (_best_candidate(source.attrs.get(name)) for name in _SOURCE_SETS)
     addresses = filter(None, map(resolver.resolve, references))
     return next((address for address in addresses if not _PLACEHOLDER.search(address)), None)
+
+
+def noscript_around(image: LexborNode) -> LexborNode | None:
+    """The `noscript` element that holds an image, directly or within a link or a `picture`."""
+    parent = image.parent
+    return next((node for node in (parent, parent and parent.parent) if node and node.tag == "noscript"), None)
 
 
 def declared_size(node: LexborNode) -> tuple[int | None, int | None]:

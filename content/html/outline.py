@@ -105,9 +105,7 @@ class Outline:
                 if (child := node.first_child) is not None:
                     label = label_of(node, tag)
                     depth = len(stack)
-                    if label < BOILERPLATE or _is_read(
-                        node, tag, label, handling, prune and depth < _MAX_PRUNING_DEPTH
-                    ):
+                    if label < BOILERPLATE or _is_read(node, tag, label, handling, prune, depth < _MAX_PRUNING_DEPTH):
                         if depth >= MAX_DEPTH:
                             raise too_deep()
                         stack.append((node, box, link, within, in_pre))
@@ -237,13 +235,14 @@ def _is_apology(text: str) -> bool:
     return not text or (len(text) < _LONGEST_APOLOGY and bool(NEEDS_SCRIPTS.search(text, 0, 200)))
 
 
-def _is_read(node: LexborNode, tag: str, label: int, handling: int, prune: bool) -> bool:
-    """Say whether the walk enters an element whose label is unwanted."""
+def _is_read(node: LexborNode, tag: str, label: int, handling: int, prune: bool, is_shallow: bool) -> bool:
+    """Say whether the walk enters an element whose label is unwanted. Deep ones are not searched for their text."""
+    prune = prune and is_shallow
     if handling != _BLOCK:
         if label & HIDDEN:  # MathML is often hidden beside a picture of it
             return any(child.tag == "math" for child in node.iter())
         return tag != "button" or not prune or bool(label & PANEL)
-    if tag == "noscript" and _is_apology(node.text(separator=" ", strip=True).strip()):
+    if tag == "noscript" and is_shallow and _is_apology(node.text(separator=" ", strip=True).strip()):
         return False
     if not prune or tag == "p" or label & (COMMENTS | PANEL | CAPTION) or label & UNWANTED == HIDDEN:
         return True

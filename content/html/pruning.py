@@ -6,7 +6,7 @@ from ...common.addresses import site_of
 from .article import Article, Figure
 from .blocks import CELLS, Box
 from .class_hints import CAPTION
-from .images import declared_size
+from .images import declared_size, noscript_around
 from .outline import Outline
 
 # An article that lies within one of these keeps the element. Of any other, it keeps only the content.
@@ -74,7 +74,7 @@ def _remove_the_rest(outline: Outline, article: Article, needed: set[Box]) -> No
 
 def _put_in_place(tree: LexborHTMLParser, figure: Figure) -> None:
     """Insert a plain image, or a link in place of an embed."""
-    node = place = figure.media.node
+    node = figure.media.node
     if figure.media.tag == "img":
         new = tree.create_node("img")
         width, height = (str(side) if side and side > 2 else None for side in declared_size(node))
@@ -82,9 +82,7 @@ def _put_in_place(tree: LexborHTMLParser, figure: Figure) -> None:
         for name, value in {"src": figure.address, **attributes}.items():
             if value:
                 new.attrs[name] = value
-        while place.parent is not None and place.parent.mem_id != figure.media.box.node.mem_id:
-            if (place := place.parent).tag == "noscript":
-                node = place
+        node = noscript_around(node) or node
     else:
         link = tree.create_node("a")
         link.attrs["href"] = figure.address
