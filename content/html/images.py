@@ -37,7 +37,7 @@ def source_of(image: LexborNode, resolver: Resolver) -> str | None:
         attributes.get("src"),
     ]
     if (parent := image.parent) is not None and parent.tag == "picture":
-        source = next(parent.iter())
+        source = next(child for child in parent.iter() if child.is_element_node)
         references += (_best_candidate(source.attrs.get(name)) for name in _SOURCE_SETS)
     addresses = filter(None, map(resolver.resolve, references))
     return next((address for address in addresses if not _PLACEHOLDER.search(address)), None)
