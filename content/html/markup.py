@@ -3,7 +3,6 @@
 import re
 from urllib.parse import unquote
 
-import regex
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..sanitize import ID_PREFIX, sanitize
@@ -22,7 +21,8 @@ _RENAMED = {
 _DEMOTED = {f"h{level}": f"h{level + 1}" for level in range(1, 6)}
 _RENAMED_TAG = re.compile(rf"(</?)({'|'.join([*_RENAMED, *_DEMOTED])})(?=[\s>])")
 _EMPTY = ":is(p, li, h1, h2, h3, h4, h5, h6, div):empty:not([id])"
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Thaana}\p{Nko}]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+")  # Hebrew, Arabic and their neighbours
+_SAMPLE = 100
 _LONGEST_DATA_CELL = 1000
 
 
@@ -43,13 +43,8 @@ def article_html(tree: LexborHTMLParser, outline: Outline, article: Article, res
 
 def _is_right_to_left(article: Article) -> bool:
     """Judged by the script, because the direction is often set in a style sheet, and feeds do not give it at all."""
-    texts = [block.text for block in article.blocks if not block.is_verbatim]
-    wide = sum(
-        len(text)
-        for text in texts
-        if not text.isascii() and len(_RIGHT_TO_LEFT.findall(text[:60])) > min(len(text), 60) / 4
-    )
-    return wide > sum(map(len, texts)) / 2
+    text = "".join([block.text[:_SAMPLE] for block in article.blocks if not block.is_verbatim])
+    return sum(map(len, _RIGHT_TO_LEFT.findall(text))) > len(text) / 3
 
 
 def _rewrite_links(holder: LexborNode, resolver: Resolver) -> None:

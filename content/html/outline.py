@@ -10,11 +10,12 @@ from .parse_limits import MAX_DEPTH, too_deep
 from .phrases import NEEDS_SCRIPTS
 
 # How the walk treats a tag. These are plain ints because it compares them for every node.
-_TEXT, _SKIP, _BREAK, _MEDIA, _INPUT, _MATH, _BLOCK, _LINK, _SCRIPT, _STRIKE, _INLINE = range(11)
+_TEXT, _SKIP, _RUBY, _BREAK, _MEDIA, _INPUT, _MATH, _BLOCK, _LINK, _SCRIPT, _STRIKE, _INLINE = range(12)
 _TAGS = {
-    _SKIP: "canvas datalist link meta noembed noframes rp rt select source style svg template textarea title",
+    _SKIP: "canvas datalist link meta noembed noframes select source style svg template textarea title",
     _BREAK: "br",
     _MEDIA: "audio embed iframe img video",
+    _RUBY: "rp rt",
     _INPUT: "input",
     _MATH: "math script",
     _BLOCK: """address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption
@@ -58,7 +59,7 @@ class Outline:
         self.blocks: list[Block] = []
         self.boxes: list[Box] = []
         self.textless: list[Box] = []  # the boxes that hold no block
-        self.unread: list[LexborNode] = []  # the elements that were hidden or pruned
+        self.unread: list[LexborNode] = []  # the nodes that were hidden, pruned, or of no use to a reader
         self.media: list[Media] = []
         self.switches: list[Box] = []  # the box of each checkbox
         self._pieces: list[str] = []
@@ -140,7 +141,9 @@ class Outline:
             elif handling == _BREAK:
                 if pieces:
                     self._add_break(node, box, in_pre)
-            elif handling != _SKIP:
+            elif handling == _SKIP:
+                self.unread.append(node)
+            elif handling != _RUBY:  # a reading aid, which is shown but is no part of the text
                 self._add_leaf(node, handling, tag, box, link, within)
             node = node.next
         if pieces:
@@ -181,6 +184,8 @@ class Outline:
         elif tag == "script":
             if node.attrs.sget("type").startswith("math/tex"):  # MathJax's source
                 self._add(node, node.text(), link, within)
+            else:
+                self.unread.append(node)
         elif node.attrs.get("type") == "checkbox":
             self.switches.append(box)
 

@@ -41,12 +41,8 @@ def next_page(tree: LexborHTMLParser, resolver: Resolver) -> str | None:
             if str(wanted) not in reference[-40:] or not (address := _numbered(reference, resolver)):
                 continue
             there = _place(address)
-            if (
-                there[:2] == (here.article, wanted)
-                and _leads_on(link, there)
-                and _is_paged(tree, resolver, here, there)
-            ):
-                return address
+            if there[:2] == (here.article, wanted) and _leads_on(link, there):
+                return address if _is_paged(tree, resolver, here, there) else None
     return None
 
 
