@@ -34,19 +34,25 @@ def extract_all(pages: Sequence[Text]) -> list[Features]:
 
 def _extract_batch(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Features]:
     basics: list[tuple[str | None, int, int]] = []
-    read, excerpts = [], []
+    read, excerpts, english = [], [], []
     for title, text, declared in pages:
         language, other_language = detect(title, text, declared)
         is_english = language in (None, "en")
         title_chunks, text_chunks = title.split(), text.split()
         length = len(title_chunks) + len(text_chunks) if is_english else count_words(f"{title} {text}")
         lexicon = vocabulary.lexicon(language or "en", other_language)
+        english.append(is_english)
         basics.append((language, minutes(length), length))
         read.append((lexicon.read(title_chunks), lexicon.read(text_chunks)))
         excerpts.append(excerpt(title_chunks, text_chunks) if is_english else "")
-    counted = vocabulary, count_terms(vocabulary, read), len(pages)
+    counted = count_terms(vocabulary, read)
     for basic, its_keywords, its_terms, embedding, (_, body) in zip(
-        basics, keywords(*counted), terms(*counted), embed(excerpts), read, strict=True
+        basics,
+        keywords(vocabulary, counted, len(pages)),
+        terms(vocabulary, counted, english),
+        embed(excerpts),
+        read,
+        strict=True,
     ):
         yield Features(*basic, *its_keywords, *its_terms, embedding, _minhash_of(vocabulary, body) if body else b"")
 

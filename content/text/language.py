@@ -1,23 +1,32 @@
 """Which language a page is in.
 
-py3langid decides, but its model is slow to load and it misjudges short titles and jargon. So plain English is known by
-its stop words without it, and a doubtful verdict yields to English or to what the page declared.
+Scripts and stop words decide where they can. py3langid decides the rest: its model is large and slow to load, and
+it misjudges short titles and jargon, so its verdict is weighted towards English and the declared language.
 """
 
 import re
+from collections import Counter
 from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
+from .scripts import FIRST_NOT_LATIN, words_by_script
 from .stemmers import STEMMERS
+from .stop_word_vote import Vote, stop_word_vote
 from .stopwords import word_list
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
-_SLICES, _SLICE = 8, 100
+_SLICE = 100
+_FEW_SLICES, _MANY_SLICES = 8, 40
+_MODEL_INPUT = 1000
 _FEW_WORDS = 25
 _ENOUGH = 3  # Fewer of a language's stop words than this may be names or chance.
-_MAIN_SHARE = 0.4
+_SHORTEST_PASSAGE = 20  # words
+_MAIN_SHARE = 0.35  # A page with more than this in another language is in that language.
+_SMALLEST_SHARE = 0.2  # Less of a text than this in another script may be names or symbols.
+_ENGLISH_STOP_SHARE, _OTHER_STOP_SHARE = 0.45, 0.4  # The share of stop words in prose, of two letters or more.
 _PRIORS = dict.fromkeys([*STEMMERS, "ja", "zh"], 5) | {"en": 30}  # Against 1 for a language that is rarer on the web.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
@@ -45,25 +54,52 @@ class _Evidence(NamedTuple):
 def detect(title: str, text: str, declared: str | None) -> Languages:
     """A page's languages. Declaring the main one that was found gives the same answer again."""
     hint = _code(declared or "")
-    slices = _slices(title, text)
-    sample = " ".join(slices)
-    words, english, foreign = _evidence(sample)
+    words, english, foreign = _evidence(" ".join(_slices(title, text, _FEW_SLICES)))
     if not words:
         return Languages(hint)
     may_be_english = hint in (None, "en")
-    if english >= words / 10 and (english >= _ENOUGH or (may_be_english and not foreign)):
-        return _english_or_mixed(slices) if foreign >= _ENOUGH else Languages("en")
+    has_english = english >= words / 10 and (english >= _ENOUGH or (may_be_english and not foreign))
+    if has_english and foreign < _ENOUGH:
+        return Languages("en")
     if may_be_english and foreign <= words / 50 and (hint or words < _FEW_WORDS):  # A title, a list or code.
         return Languages(hint)
-    return Languages(_likeliest(sample, hint))
+    return _weigh(_slices(title, text, _MANY_SLICES), hint)
 
 
-def _english_or_mixed(slices: list[str]) -> Languages:
-    rest = " ".join(part for part in slices if (evidence := _evidence(part)).foreign > evidence.english)
-    other = _likeliest(rest, None) if _evidence(rest).foreign >= _ENOUGH else "en"
-    if other == "en" or _size(rest) > _MAIN_SHARE * sum(map(_size, slices)):
-        return Languages(other)
-    return Languages("en", other)
+def _weigh(slices: list[str], hint: str | None) -> Languages:
+    """Compare the amounts of English and of other prose. Code, commands and names count for neither."""
+    sample = " ".join(slices)
+    words = Counter(_WORD.findall(sample))
+    other, amount = _other_language(sample, words)
+    # Only whole chunks count, and not the parts of `--no-log` or `/etc/at`.
+    english_hits = sum(
+        word not in other.stop_words for word in filter(word_list("english").__contains__, sample.split())
+    )
+    english = english_hits / _ENGLISH_STOP_SHARE
+    if english_hits >= max(_ENOUGH, words.total() / 20) and amount <= _MAIN_SHARE * (amount + english):
+        has_passages = amount >= _SHORTEST_PASSAGE and _evidence(sample).foreign >= _SHORTEST_PASSAGE / 4
+        return Languages("en", other.language if has_passages else None)
+    if hint in other.likely:
+        return Languages(hint)
+    if len(other.likely) == 1 and hint in (None, "en"):
+        return Languages(other.language)
+    rest = [part for part in slices if (evidence := _evidence(part)).foreign > evidence.english]
+    return Languages(_likeliest(" ".join(rest if english_hits >= _ENOUGH and rest else slices)[:_MODEL_INPUT], hint))
+
+
+def _other_language(sample: str, words: Counter[str]) -> tuple[Vote, float]:
+    """The main language besides English, and about how many words are in it."""
+    script, in_script = max(words_by_script(sample).items(), key=itemgetter(1))
+    if in_script < _SHORTEST_PASSAGE and in_script <= _SMALLEST_SHARE * words.total():
+        vote = stop_word_vote(words)
+        return vote, vote.hits / _OTHER_STOP_SHARE
+    latin = stop_word_vote(Counter({word: count for word, count in words.items() if word < FIRST_NOT_LATIN}))
+    if latin.likely and latin.hits / _OTHER_STOP_SHARE > in_script:
+        return latin, latin.hits / _OTHER_STOP_SHARE
+    if script.language:
+        is_main = in_script > _SMALLEST_SHARE * words.total()
+        return Vote(script.language, [script.language] if is_main else []), in_script
+    return stop_word_vote(Counter({word: count for word, count in words.items() if word >= FIRST_NOT_LATIN})), in_script
 
 
 def _code(tag: str) -> str | None:
@@ -71,9 +107,9 @@ def _code(tag: str) -> str | None:
     return _NORWEGIAN.get(match[1], match[1]) if match else None
 
 
-def _slices(title: str, text: str) -> list[str]:
+def _slices(title: str, text: str, count: int) -> list[str]:
     """Parts from all over a page, since its start may be a notice or an abstract in another language."""
-    step = max(len(text) // _SLICES, _SLICE)
+    step = max(len(text) // count, _SLICE)
     return [title[: 2 * _SLICE].lower(), *(text[at : at + _SLICE].lower() for at in range(0, len(text), step))]
 
 

@@ -9,8 +9,9 @@ from hashlib import blake2b
 import numpy as np
 
 from .embedding import specificity
+from .stemmers import stemmer
 from .stopwords import is_stop_word
-from .tokenize import BREAK, LONGEST_WORD, Piece, as_word, pieces, stem_of
+from .tokenize import BREAK, LONGEST_WORD, Piece, as_word, is_borrowed, is_plain_word, pieces
 
 MOST_REMEMBERED = 250_000
 """A vocabulary that has more entries than this is forgotten."""
@@ -18,37 +19,38 @@ MOST_REMEMBERED = 250_000
 MARK = bytes(4)
 """Word 0, which stands for any punctuation."""
 
-_AROUND_WORDS = ',.;:()[]?!"*“”«»'
+_AROUND_WORDS = ',.;:()[]?!"*“”«»„،'
 
 
 class Vocabulary:
-    """The words met so far, by number. A stop word, a number and a mark have stem 0."""
+    """The words met so far, by id. A stop word, a number and a mark have stem 0."""
 
     def __init__(self) -> None:
         self.shown = [""]
         self.stems = [""]
         self._spellings = [""]
-        self._stem_numbers = {"": 0}
+        self._stem_ids = {"": 0}
         self._stem_of, self._codes, self._specificities = array("i", [0]), array("I", [0]), array("f", [0])
         self._lexicons: dict[tuple[str, str | None], Lexicon] = {}
 
-    def lexicon(self, language: str, other: str | None) -> "Lexicon":
+    def lexicon(self, language: str, other: str | None = None) -> "Lexicon":
         """For one language. It drops the stop words of `other` as well."""
         if (language, other) not in self._lexicons:
-            self._lexicons[language, other] = Lexicon(weakref.proxy(self), language, other)
+            self._lexicons[language, other] = Lexicon(_WordIds(weakref.proxy(self), language, other))
         return self._lexicons[language, other]
 
     def size(self) -> int:
         return len(self.shown) + sum(map(len, self._lexicons.values()))
 
-    def add(self, piece: Piece, stem: str, *, english: bool) -> bytes:
+    def add(self, piece: Piece, stem: str) -> bytes:
+        """Give a word its id, as a little-endian int32."""
         shown, spelling = piece
-        number = self._stem_numbers.setdefault(stem, len(self.stems))
-        if number == len(self.stems):
+        stem_id = self._stem_ids.setdefault(stem, len(self.stems))
+        if stem_id == len(self.stems):
             self.stems.append(stem)
-        self._stem_of.append(number)
+        self._stem_of.append(stem_id)
         self._codes.append(int.from_bytes(blake2b((stem or shown).encode(), digest_size=4).digest(), "little"))
-        self._specificities.append(0 if english else 1)
+        self._specificities.append(0)
         self._spellings.append(spelling)
         self.shown.append(shown if stem else "")
         return (len(self.shown) - 1).to_bytes(4, "little")
@@ -68,38 +70,51 @@ class Vocabulary:
         return known.take(words)
 
 
-class Lexicon(dict[str, bytes]):
-    """For each space-separated chunk of text met so far in one language, its words' numbers as little-endian int32."""
+class _WordIds(dict[Piece, bytes]):
+    """The id of each word met so far on pages in one language."""
 
     def __init__(self, vocabulary: Vocabulary, language: str, other: str | None) -> None:
+        super().__init__({BREAK: MARK})
         self._vocabulary = vocabulary
         self._language = language
         self._other = other
-        self._numbers: dict[Piece, bytes] = {BREAK: MARK}
+        self._stem = stemmer(language)
+
+    def __missing__(self, piece: Piece) -> bytes:
+        word, vocabulary = piece[1], self._vocabulary
+        if not word or is_stop_word(word, self._language) or (self._other and is_stop_word(word, self._other)):
+            word_id = vocabulary.add(piece, "")
+        elif self._other:
+            word_id = vocabulary.lexicon(self._language).word_ids[piece]
+        elif is_borrowed(word, self._language):
+            word_id = vocabulary.lexicon("en").word_ids[piece]
+        else:
+            word_id = vocabulary.add(piece, self._stem(word) or word)
+        if len(piece[0]) <= LONGEST_WORD:
+            self[piece] = word_id
+        return word_id
+
+
+class Lexicon(dict[str, bytes]):
+    """The ids of the words in each space-separated chunk of text that has been met on pages in one language."""
+
+    def __init__(self, word_ids: _WordIds) -> None:
+        self.word_ids = word_ids
 
     def read(self, chunks: list[str]) -> bytes:
         return b"".join(map(self.__getitem__, chunks))
 
     def __missing__(self, chunk: str) -> bytes:
         word = chunk.strip(_AROUND_WORDS)
-        if not (len(word) > 1 and word.isascii() and word.isalpha()):
-            numbers = b"".join(map(self._number, pieces(chunk))) or MARK
+        if not is_plain_word(word):
+            ids = b"".join(map(self.word_ids.__getitem__, pieces(chunk))) or MARK
         elif word != chunk:  # The commonest kind of new chunk, and its word is often known.
-            numbers = MARK * (chunk[0] != word[0]) + self[word] + MARK * (chunk[-1] != word[-1])
+            ids = (MARK if chunk[0] != word[0] else b"") + self[word] + (MARK if chunk[-1] != word[-1] else b"")
         else:
-            numbers = self._number(as_word(word))
+            ids = self.word_ids[as_word(word)]
         if len(chunk) <= LONGEST_WORD:
-            self[chunk] = numbers
-        return numbers
-
-    def _number(self, piece: Piece) -> bytes:
-        if (number := self._numbers.get(piece)) is None:
-            word = piece[1]
-            stem = "" if self._other and is_stop_word(word, self._other) else stem_of(word, self._language)
-            number = self._vocabulary.add(piece, stem, english=self._language == "en")
-            if len(piece[0]) <= LONGEST_WORD:
-                self._numbers[piece] = number
-        return number
+            self[chunk] = ids
+        return ids
 
 
 _idle: list[Vocabulary] = []

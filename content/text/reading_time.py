@@ -5,6 +5,7 @@ import re
 WORDS_A_MINUTE = 230
 
 _WORD = re.compile(r"\w\S*")
+_FROM_THAI_ON = re.compile("[\u0e00-\u0e7f\u3040-\U0003ffff]")
 _UNSPACED = [  # A script without spaces, and how many of its characters take as long to read as a word.
     (re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+"), 1.5),
     (re.compile("[\u3040-\u30ff\uff66-\uff9f]+"), 2.5),
@@ -15,7 +16,7 @@ _UNSPACED = [  # A script without spaces, and how many of its characters take as
 def count_words(text: str) -> int:
     """The words in a text, or their equivalent in Chinese, Japanese and Thai."""
     words = 0.0
-    for script, size in _UNSPACED:
+    for script, size in _UNSPACED if _FROM_THAI_ON.search(text) else ():
         characters = sum(map(len, script.findall(text)))
         if characters:
             words += characters / size

@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+import stopwordsiso
+
 _CHINESE_PARTICLES = frozenset("的了是在和这這个個们們我你您他她它也或")
 
 
@@ -19,8 +21,6 @@ def stop_words(language: str) -> frozenset[str]:
     """
     if language == "en":
         return word_list("english")
-    import stopwordsiso
-
     return stop_words("en") | (stopwordsiso.stopwords(language) - {"c", "r"})
 
 

@@ -31,14 +31,17 @@ def keywords(vocabulary: Vocabulary, counted: TermCounts, size: int) -> Iterator
         yield {stem: -count for count, stem, _ in best}, [vocabulary.shown[word] for _, _, word in best]
 
 
-def terms(vocabulary: Vocabulary, counted: TermCounts, size: int) -> Iterator[tuple[bytes, bytes, list[str]]]:
-    """For each of `size` pages, the hashes, counts and words of the terms that are both frequent and specific."""
+def terms(vocabulary: Vocabulary, counted: TermCounts, english: list[bool]) -> Iterator[tuple[bytes, bytes, list[str]]]:
+    """For each page, the hashes, counts and words of its frequent terms. Specific English ones count more."""
+    size = len(english)
     counts = counted.counts + counted.in_title  # Everywhere but in the keywords, the title counts twice.
     found = ((counted.pages << 47) - (counts.clip(max=2**16 - 1) << 31) + counted.places).argsort()
     found = found[_ranks(counted.pages[found]) < _CANDIDATES]
 
     counts = counts.clip(max=_MOST_COUNTED)
-    specificity = np.minimum(*(vocabulary.specificities_of(end[found]) for end in (counted.firsts, counted.lasts)))
+    specificity, is_english = np.ones(len(found), np.float32), np.array(english)[counted.pages[found]]
+    ends = (counted.firsts[found[is_english]], counted.lasts[found[is_english]])
+    specificity[is_english] = np.minimum(*map(vocabulary.specificities_of, ends))
     found = found[np.lexsort([-_DAMPED[counts[found]] * specificity, counted.pages[found]])]
     found = found[_ranks(counted.pages[found]) < TERMS]
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import regex
 
+from .scripts import NOT_LATIN
 from .stemmers import STEMMERS, stemmer
 from .stopwords import is_stop_word
 
@@ -31,6 +32,7 @@ _LETTER = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufeff"))
 # Normalising would turn "Java™" into "JavaTM", and takes quadratic time on a pile of accents.
 _NOT_SPELLING = regex.compile(r"™|[\p{M}\uff9e\uff9f]{16,}")
+_THAI = "\u0e00"  # The first script without spaces.
 _LETTER_NAMES = ("C", "R")
 
 
@@ -45,9 +47,9 @@ def pieces(text: str) -> Iterator[Piece]:
                 is_a_part = len(run) == 1 and text[match.end() : match.end() + 1] in ("&", "-", ":")  # R&D, C:\
                 yield (run.lower(), "") if is_a_part else as_word(run)
             case "paired":
-                yield from _pairs(run, shown="")
-            case "katakana":  # A run of it is one borrowed word, which reads better than any of its pairs.
-                yield from _pairs(run, shown=run if len(run) <= LONGEST_WORD else "")
+                yield from _pairs(run)
+            case "katakana":  # A run of it is one loanword, whose last vowel may be written long or short.
+                yield run, run.rstrip("ー") if 1 < len(run) <= LONGEST_WORD else ""
             case "filler":
                 yield run.lower(), ""
             case _:
@@ -58,7 +60,19 @@ def stem_of(word: str, language: str) -> str:
     """The stem of a lower-case word, or "" if it is a stop word."""
     if not word or is_stop_word(word, language):
         return ""
-    return stemmer(language)(word) or word
+    return stemmer("en" if is_borrowed(word, language) else language)(word) or word
+
+
+def is_borrowed(word: str, language: str) -> bool:
+    """Whether it is in Latin letters on a page in another script, and so is stemmed as English."""
+    return language in NOT_LATIN and word.isascii()
+
+
+def is_plain_word(text: str) -> bool:
+    """Whether `pieces` would give it back unchanged as one word, as it does most chunks of an alphabetic script."""
+    if len(text) < 2 or not text.isalpha():
+        return False
+    return text.isascii() or (max(text) < _THAI and "İ" not in text and unicodedata.is_normalized("NFKC", text))
 
 
 def stems_of(word: str, language: str | None = None) -> set[str]:
@@ -86,10 +100,10 @@ def as_word(run: str) -> Piece:
     return word, word if could_be_a_subject else ""
 
 
-def _pairs(run: str, shown: str) -> Iterator[Piece]:
+def _pairs(run: str) -> Iterator[Piece]:
     """Each is followed by a break, since overlapping pairs make no phrase."""
     letters = run if run.isalpha() else _LETTER.findall(run)
     for pair in [first + second for first, second in pairwise(letters)] or letters:
         if len(pair) <= LONGEST_WORD:
-            yield shown or pair, pair
+            yield pair, pair
         yield BREAK

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from likelier.content.text import extract_features
+from likelier.content.text import extract_features, stems_of
 
 HANDBOOK = Path("/usr/share/doc/debian-handbook/html")
 TEXTS = {
@@ -16,6 +16,7 @@ TEXTS = {
     "th": "สวนในเมืองนี้มีขนาดเล็ก แต่ทุกสวนมีต้นไม้ให้เด็กปีนเล่นในฤดูร้อน ",
     "hi": "इस शहर के बगीचे छोटे हैं, लेकिन सभी बगीचे बच्चों के खेलने के लिए खुले रहते हैं। ",
 }
+MORE = {"ru": "Мы были там уже много раз, и нам это всегда очень нравилось, потому что там тихо."}
 GARDEN = {
     "en": "garden", "de": "gart", "fr": "jardin", "ru": "сад", "ja": "庭園", "zh": "花园", "th": "สว", "hi": "बगीचे"
 }  # fmt: skip
@@ -78,3 +79,32 @@ def test_translations_of_the_debian_handbook(folder, keyword):
     assert found.language == folder[:2]
     assert keyword in found.keywords
     assert found.minutes == pytest.approx(read("en-US").minutes, rel=0.25)
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "ru", "ja", "zh", "th"])
+def test_plain_prose_needs_no_model(language, monkeypatch):
+    monkeypatch.delattr("likelier.content.text.language._identifier")
+    assert extract_features("", TEXTS[language] * 5 + MORE.get(language, "")).language == language
+
+
+def test_a_relative_without_a_stop_list_is_not_taken_for_its_neighbour():
+    text = "Ја сам јуче био у граду и видео сам да је тамо све ново, али људи су још увек исти као што су и били. "
+    assert extract_features("", text * 5).language == "sr"
+
+
+@pytest.mark.parametrize("language", ["ru", "ja"])
+def test_commands_do_not_make_a_page_english_nor_a_quotation_foreign(language):
+    commands = "apt-get install --no-upgrade linux-image-amd64 firmware-linux /etc/apt/sources.list\n" * 30
+    assert extract_features("", TEXTS[language] * 6 + commands + TEXTS["en"]).language == language
+    assert extract_features("", TEXTS[language] * 2 + commands + TEXTS["en"] * 12).language == "en"
+
+
+def test_english_words_in_another_script_have_english_stems():
+    found = extract_features("", TEXTS["ru"] * 5 + "package packages packaging " * 4)
+    assert found.keywords["packag"] == 12
+    assert stems_of("Packages", "ru") == {"packag"}
+
+
+def test_a_katakana_word_is_one_keyword():
+    found = extract_features("", "このディストリビューションのサーバーとサーバは新しい。" * 3)
+    assert found.keywords == {"サーバ": 6, "ディストリビューション": 3}
