@@ -6,7 +6,7 @@ from collections.abc import Iterable
 MAX_AUTHORS, MAX_NAME_LENGTH = 50, 100
 
 _MAX_BYLINE_LENGTH = 5000
-_MAIL_THEN_NAME = re.compile(r"\S+@\S+ \((.+)\)")
+_MAIL_THEN_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)")
 _NOT_A_NAME = re.compile(r"\([^()]*\)|<[^<>]*>|(?<!\S)(https?://|[^\s@]+@[^\s@.]+\.)\S+|^by:? |\bet al\b\.?", re.I)
 _JOINS = re.compile(r";| and | & ")
 _INITIALS_OR_SUFFIX = re.compile(r"([^\W\d_]\.[- ]?)+|[A-Z]{1,2}|(Jr|Sr|II|III|Inc|Ltd|LLC|Ph\.?D)\.?")

@@ -13,7 +13,7 @@ from . import json_entries, xml_entries, xmltree
 from .aggregators import with_real_target
 from .entries import FeedEntry, UrlList
 from .feed_fields import one_line
-from .xml_entries import Fields
+from .xml_entries import Channel, Fields
 from .xmltree import name_of
 
 MAX_ENTRIES = 10_000
@@ -26,7 +26,7 @@ def read_xml_feed(text: str, url: str) -> UrlList:
     # RSS 1.0 has its items beside the channel, and an Atom document may be a single entry.
     children = [root] if name_of(root) == "entry" else [*root, *(channel if channel is not root else ())]
     _check_count(items := [child for child in children if name_of(child) in ("item", "entry")])
-    fields = Fields(channel, url)
+    fields = Channel(channel, url)
     entries = [xml_entries.read_entry(Fields(item, url), fields) for item in items]
     return UrlList("feed", _addressed(entries, url), fields.title)
 

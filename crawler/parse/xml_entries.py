@@ -71,13 +71,21 @@ class Fields:
         return next(map(_title, self.filled("title", "media:title")), "")
 
 
-def read_entry(item: Fields, channel: Fields) -> FeedEntry:
+class Channel(Fields):
+    """What a podcast says of itself holds for its episodes, and an Atom feed's author is its entries' author."""
+
+    def __init__(self, parent: Element, url: str) -> None:
+        super().__init__(parent, url)
+        self.authors = _authors(self, "author")
+        self.hosts = self.authors or _authors(self, "media:author")
+        self.cover = picture(_attachments(self))
+
+
+def read_entry(item: Fields, channel: Channel) -> FeedEntry:
     url = next(filter(None, (item.address(*link) for link in islice(_page_links(item), _MAX_TRIED))), "")
     updated, attachments = item.date("updated", "modified"), list(_attachments(item))
     seconds = parse_duration(item.text("media:duration"))
     enclosure = recording(attachments, seconds) or _player(item, url, seconds)
-    # What a podcast says of itself holds for its episodes, and an Atom feed's author is its entries' author.
-    inherited = _authors(channel, "author", "media:author") if enclosure else _authors(channel, "author")
     return FeedEntry(
         url,
         item.title,
@@ -85,8 +93,9 @@ def read_entry(item: Fields, channel: Fields) -> FeedEntry:
         item.date("published", "pubDate", "pubdate", "issued", "date") or updated,
         updated,
         item.text("guid", "id") or None,
-        authors=_authors(item, "creator", "author", "media:author") or inherited,
-        image=picture(attachments) or (picture(_attachments(channel)) if enclosure else None),
+        authors=_authors(item, "creator", "author", "media:author")
+        or (channel.hosts if enclosure else channel.authors),
+        image=picture(attachments) or (channel.cover if enclosure else None),
         comments_url=_comments(item),
         enclosure=enclosure,
     )
