@@ -5,11 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from .app import db_option, open_library, with_library
+from ..common.feedback import SourceLevel
+from .app import db_option, open_library, profile_name, profile_option, with_library
 from .output import json_option, say, say_json, say_table
 from .remedies import REMEDIES
 
@@ -177,6 +178,17 @@ def move(library: Library, source: str, folder: str | None) -> None:
     """Put a source in a folder. With no FOLDER, take it out of its own."""
     moved = library.sources.move(source, folder)
     say(f"{moved.url} is in {moved.folder or 'no folder'}")
+
+
+@sources.command()
+@click.argument("source")
+@click.argument("level", type=click.Choice(get_args(SourceLevel)), metavar="always|more|normal|less")
+@profile_option
+@with_library
+def prefer(library: Library, source: str, level: SourceLevel) -> None:
+    """Say how much of a source the profile wants. `always` puts its new posts first."""
+    library.profile(profile_name()).prefer_source(source, level)
+    say(f"{library.sources.get(source).name}: {level}")
 
 
 @sources.command()

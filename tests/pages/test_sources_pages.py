@@ -45,3 +45,11 @@ def test_the_owner_shares_a_private_source_and_takes_it_back(visitor, library):
     assert [source.url for source in library.as_account(2).sources.list()] == ["https://example.org/"]
     visitor.press("Make it private")
     assert library.as_account(2).sources.list() == []
+
+
+def test_a_profile_says_how_much_of_a_source_it_wants(visitor, library):
+    library.sources.add(["a.example", "b.example"])
+    visitor.open("/sources").press("Always show", within=visitor.html.select(".source")[1])
+    assert library.profile().source_preferences() == {2: "always"}
+    assert visitor.open("/sources/2").html.select_one(".level [aria-pressed=true]").text == "Always show"
+    assert visitor.open("/sources/2/level", "POST", data={"level": "never"}).status == 400

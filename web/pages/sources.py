@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from flask import current_app, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ...common.feedback import SourceLevel
 from ...service import BadInput
 from ...service.source_records import Added, as_error
 from ..errors import message_of
 from ..guards import require_private_permitted
 from ..route_flags import forbid_caching
 from . import forms
-from .base import blueprint, library
+from .base import blueprint, current_profile, library
 from .filters import counted
 from .starters import starter_sets
 
@@ -59,6 +60,7 @@ def sources() -> str:
         sources=everything,
         groups=[(folder, list(group)) for folder, group in groupby(shown, lambda one: one.folder)],
         onward=offset + PAGE_SIZE if offset + PAGE_SIZE < len(found) else None,
+        levels=current_profile().source_preferences(),
         **_watching(),
     )
 
@@ -149,8 +151,15 @@ def source(source_id: int) -> str:
         source=library().sources.get(source_id),
         problems=library().sources.problems(source_id),
         is_public=source_id in library().exports.public_sources(),
+        levels=current_profile().source_preferences(),
         **_watching(),
     )
+
+
+@blueprint.post("/sources/<int:source_id>/level")
+def prefer_source(source_id: int) -> ResponseReturnValue:
+    current_profile().prefer_source(source_id, cast(SourceLevel, forms.text("level")))
+    return forms.back(f"#row-{source_id}")
 
 
 def _label(source_id: int) -> None:

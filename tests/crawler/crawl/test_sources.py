@@ -155,3 +155,10 @@ def test_the_command_words_the_remedy_for_a_private_name(site, cli, resolver):
     resolver["inside.example"] = "127.0.0.1"
     cli("add", f"http://inside.example:{site.port}/")
     assert "--allow-private" in cli("crawl").stderr and "--allow-private" in cli("sources").stdout
+
+
+def test_a_source_is_preferred_for_one_profile(library, cli):
+    library.sources.add("a.example")
+    library.profiles.add("work")
+    assert cli("sources", "prefer", "a.example", "less", "--profile", "work").stdout == "a.example: less\n"
+    assert [library.profile(name).source_preferences() for name in ("work", "default")] == [{1: "less"}, {}]
