@@ -7,8 +7,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
+from ..common.articles import unpack
 from ..common.errors import StoreError
-from ..common.records import OWNER
+from ..common.records import OWNER, Enclosure
+from . import page_states
 from .database import Database
 from .page_filter import VISIBLE_TO_PROFILE
 
@@ -20,19 +22,25 @@ _OWN = "SELECT page_id FROM {} JOIN profiles ON profiles.id = profile_id WHERE a
 
 def pages_of(db: Database, account: int) -> Iterator[dict[str, Any]]:
     """In order of id: the account's own pages, and of the public ones all for the owner, else those it has touched."""
-    touched = (
-        "1" if account == OWNER else f"NOT owner_only AND id IN ({_OWN.format('ratings')} UNION {_OWN.format('marks')})"
+    tables = ["ratings", "marks", *(table for table, _ in page_states.TABLES.values())]
+    touched = "1" if account == OWNER else f"NOT owner_only AND id IN ({' UNION '.join(map(_OWN.format, tables))})"
+    ids = db.column(
+        f"SELECT id FROM pages WHERE holder = :account OR holder = 0 AND {touched} ORDER BY id", {"account": account}
     )
-    sql = f"""SELECT id, url, title, text, language, published, first_seen, kind, holder > 0 AS private,
-                     source_id AS source, predetermined,
-                     {_KEYS} AS keys
-              FROM pages JOIN texts ON page_id = id
-              WHERE id > :last AND (holder = :account OR holder = 0 AND {touched}) ORDER BY id LIMIT {_BATCH}"""
-    last = 0
-    while batch := list(db.query(sql, {"account": account, "last": last})):
-        for page in batch:
-            last = page.pop("id")
-            yield page | {"keys": json.loads(page["keys"]), "private": bool(page["private"])}
+    sql = f"""SELECT url, {_KEYS} AS keys, title, text, language, published, first_seen, kind, holder > 0 AS private,
+                     source_id AS source, predetermined, owner_only, html, authors, image, comments_url, enclosure
+              FROM pages JOIN texts ON texts.page_id = id LEFT JOIN articles ON articles.page_id = id
+              WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"""
+    for start in range(0, len(ids), _BATCH):
+        for page in list(db.query(sql, [json.dumps(ids[start : start + _BATCH])])):
+            yield page | {
+                "keys": json.loads(page["keys"]),
+                "private": bool(page["private"]),
+                "owner_only": bool(page["owner_only"]),
+                "html": unpack(page["html"]),
+                "authors": json.loads(page["authors"] or "[]"),
+                "enclosure": page["enclosure"] and Enclosure(*json.loads(page["enclosure"]))._asdict(),
+            }
 
 
 def keys_of(db: Database, pages: Iterable[int]) -> dict[int, tuple[str, list[str]]]:
@@ -51,11 +59,6 @@ def marks_of(db: Database, profile: int) -> list[tuple[int, Literal["saved", "hi
     """Page, mark and when; oldest first."""
     sql = f"SELECT page_id, mark, marked_at FROM marks WHERE {_OF_PROFILE} ORDER BY rowid"
     return db.rows(sql, {"profile": profile})
-
-
-def shown_to(db: Database, profile: int) -> list[tuple[int, int]]:
-    """Page and day."""
-    return db.rows("SELECT page_id, day FROM shown WHERE profile_id = ?", [profile])
 
 
 def articles_of(db: Database, source: int) -> list[int]:

@@ -55,6 +55,10 @@ def add_aliases(db: Database, import_id: int, page: int, keys: Iterable[str]) ->
     db.execute_many("INSERT OR IGNORE INTO addresses VALUES (?, ?, ?)", [(key, -import_id, page) for key in keys])
 
 
+def keep_to_owner(db: Database, page_ids: list[int]) -> None:
+    db.execute("UPDATE pages SET owner_only = 1 WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(page_ids)])
+
+
 def note_pages(db: Database, import_id: int, rows: Iterable[tuple[int, int, int | None]]) -> None:
     """Each row is a page, the holder that it is to have, and the row of the file that names its source."""
     db.execute_many(f"INSERT OR IGNORE INTO import_pages VALUES ({import_id:d}, ?, ?, ?)", rows)
@@ -75,8 +79,9 @@ def note_change(db: Database, import_id: int, kind: str, subject: int, *detail: 
 
 
 def changes(db: Database, import_id: int) -> list[tuple[str, int, list[Any]]]:
-    """The latest first."""
-    sql = "SELECT kind, subject, detail FROM import_changes WHERE import_id = ? ORDER BY rowid DESC"
+    """The latest first, but for those to a profile that has gone."""
+    sql = """SELECT kind, subject, detail FROM import_changes WHERE import_id = ?
+             AND (kind IN ('source', 'folder') OR subject IN (SELECT id FROM profiles)) ORDER BY rowid DESC"""
     return [(kind, subject, json.loads(detail)) for kind, subject, detail in db.rows(sql, [import_id])]
 
 
@@ -92,10 +97,10 @@ def disown_source(db: Database, source_id: int) -> None:
 
 
 def is_profile_blank(db: Database, profile: int) -> bool:
-    """Whether a profile has no rating, mark, mute or read page."""
+    """Whether a profile has recorded nothing about any page or source, and has no mute."""
     return not any(
         db.value(f"SELECT 1 FROM {table} WHERE profile_id = ? LIMIT 1", [profile])
-        for table in ("ratings", "marks", "mutes", "reads")
+        for table in ("ratings", "marks", "mutes", "reads", "events", "interest_levels", "source_preferences")
     )
 
 

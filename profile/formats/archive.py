@@ -5,149 +5,133 @@ Unlike the other formats, a fault in any line refuses the whole file, since half
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
 
 from ...common.addresses import as_typed
 from ...common.errors import BadInput
-from ...common.records import PageKind, Predetermined, Settings
-from ..validation import MAX_MUTES, check_mute, check_name, check_phrase, check_scorer
+from ...common.private_addresses import has_secret_parameter, looks_private
+from ..validation import check_mute, check_name, check_phrase, check_scorer
+from . import archive_lines as lines
+from .details import details_in
 from .records import (
     ImportedMark,
     ImportedPage,
+    ImportedPageState,
+    ImportedPreference,
     ImportedProfile,
     ImportedRating,
     ImportedSource,
+    Markup,
     Origin,
     ParsedFile,
     Record,
-    SourceOptions,
     Vote,
 )
-
-VERSION = 1
-
-Time = Annotated[int, Meta(gt=-(2**35), lt=2**37)]
 
 _START = re.compile(r'\s*\{\s*"likelier"\s*:\s*(\d{1,9})\s*\}')
 _OWN_FIELDS = (
     ('"keys":', '"first_seen":', '"private":', '"predetermined":'),
     ('"options":', '"allow_private":', '"paused":', '"public":'),
 )
+_KINDS = {line: kind for kind, line in lines.PAGE_STATES.items()}
+
+_decoder = msgspec.json.Decoder(lines.Line | lines.EndLine)
 
 
-class SourceLine(Struct, tag="source"):
-    url: str
-    title: str | None
-    options: SourceOptions
-    paused: bool
-    public: bool
-
-
-class PageLine(Struct, tag="page"):
-    url: str
-    keys: Annotated[list[str], Meta(min_length=1)]
-    title: str
-    text: str
-    language: Annotated[str, Meta(max_length=35)] | None
-    published: Time | None
-    first_seen: Time
-    kind: PageKind
-    private: bool
-    source: str | None
-    predetermined: Predetermined
-
-
-class ProfileLine(Struct, tag="profile"):
-    name: str
-    settings: Settings
-    mutes: Annotated[list[tuple[str, str]], Meta(max_length=MAX_MUTES)]
-    profiling: bool
-    shown: list[tuple[Time, str]]
-
-
-class RatingLine(Struct, tag="rating"):
-    profile: str
-    key: str
-    rating: Annotated[int, Meta(ge=1, le=5)]
-    imported: bool
-    at: Time
-
-
-class MarkLine(Struct, tag="mark"):
-    profile: str
-    key: str
-    mark: Literal["saved", "hidden"]
-    at: Time
-
-
-class EndLine(Struct, tag="end"):
-    pass
-
-
-Line = SourceLine | PageLine | ProfileLine | RatingLine | MarkLine
-
-_decoder = msgspec.json.Decoder(Line | EndLine)
-
-
-def starts(head: str) -> bool:
+def version_in(head: str) -> int | None:
+    """The format of the export that starts like this, if it is one."""
     match = _START.match(head)
-    if match and int(match[1]) > VERSION:
+    if match and int(match[1]) > lines.VERSION:
         raise BadInput("The export was written by a newer release of Likelier; upgrade Likelier to import it")
     # Read as mere JSON Lines, its bookmarks would become everyone's pages and its ratings would be left behind.
     if not match and any(all(field in head for field in fields) for fields in _OWN_FIELDS):
         raise BadInput("The export has lost its first line, or was reformatted; import it as Likelier wrote it")
-    return bool(match)
+    return int(match[1]) if match else None
 
 
-def read(lines: Iterator[tuple[int, str]]) -> ParsedFile:
-    return ParsedFile("likelier", _records(lines))
+def read(texts: Iterator[tuple[int, str]], version: int) -> ParsedFile:
+    return ParsedFile("likelier", _records(texts, version))
 
 
-def _records(lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
-    next(lines)
+def _records(texts: Iterator[tuple[int, str]], version: int) -> Iterator[Record]:
+    next(texts)
     source_rows: dict[str | None, int] = {}
     profiles: set[str] = set()
-    for row, text in lines:
+    for row, text in texts:
         try:
             line = _decoder.decode(text)
-            if isinstance(line, EndLine):
-                if next(lines, None):
+            if isinstance(line, lines.EndLine):
+                if next(texts, None):
                     raise BadInput("more follows its end")
                 return
-            if isinstance(line, SourceLine):
+            if isinstance(line, lines.SourceLine):
                 source_rows[line.url] = row
-            elif isinstance(line, ProfileLine):
+            elif isinstance(line, lines.ProfileLine):
                 profiles.add(line.name)
-            elif isinstance(line, RatingLine | MarkLine) and line.profile not in profiles:
+            elif not isinstance(line, lines.PageLine) and line.profile not in profiles:
                 raise BadInput("it names an unknown profile")
+            if version == 1:
+                _upgrade(line)
             yield _record(row, line, source_rows)
-        except (msgspec.DecodeError, BadInput, UnicodeError, RecursionError) as error:
+        except (msgspec.DecodeError, BadInput, ValueError, RecursionError) as error:
+            if not text.endswith("\n"):
+                break
             raise BadInput(f"Line {row} of the export is damaged ({error!s:.200}); nothing was imported") from error
-    raise BadInput("The export is cut short; nothing was imported")
+    raise BadInput("The export is cut short; nothing was imported", code="file_cut_short")
 
 
-def _record(row: int, line: Line, source_rows: dict[str | None, int]) -> Record:
+def _upgrade(line: lines.Line) -> None:
+    """Format 1 does not say what is private, so that is judged by the addresses, as for an old library."""
+    if isinstance(line, lines.SourceLine):
+        line.private = looks_private(line.url)
+    elif isinstance(line, lines.PageLine) and not line.private:
+        line.owner_only = looks_private(line.source) if line.source else has_secret_parameter(line.url)
+
+
+def _record(row: int, line: lines.Line, source_rows: dict[str | None, int]) -> Record:
     match line:
-        case SourceLine():
-            return ImportedSource(row, as_typed(line.url), line.title, None, line.options, line.paused, line.public)
-        case PageLine():
-            key, *aliases = line.keys
-            origin = Origin(
-                tuple(aliases), line.language, line.first_seen, source_rows.get(line.source), line.predetermined
-            )
+        case lines.SourceLine():
             url = as_typed(line.url)
-            page = ImportedPage(row, url, key, line.title, line.text, published=line.published, origin=origin)
-            return replace(page, kind=line.kind, private=line.private)
-        case ProfileLine():
+            return ImportedSource(
+                row, url, line.title, line.folder, line.options, line.paused, line.public, line.private
+            )
+        case lines.PageLine():
+            return _page(row, line, source_rows.get(line.source))
+        case lines.ProfileLine():
             check_scorer(line.settings.scorer)
             check_phrase(line.settings.phrase)
             mutes = [(kind, check_mute(kind, value)) for kind, value in line.mutes]
-            return ImportedProfile(row, check_name(line.name), line.settings, mutes, line.profiling, line.shown)
-        case RatingLine():
+            return ImportedProfile(row, check_name(line.name), line.settings, mutes, line.profiling)
+        case lines.SourcePreferenceLine():
+            return ImportedPreference(row, line.profile, as_typed(line.source), line.title, line.level)
+        case lines.RatingLine():
             return ImportedRating(row, line.profile, line.key, Vote(line.rating, line.imported, line.at))
-        case MarkLine():
+        case lines.MarkLine():
             return ImportedMark(row, line.profile, line.key, line.mark, line.at)
+        case _:
+            return ImportedPageState(row, line.profile, line.key, _KINDS[type(line)], msgspec.structs.astuple(line)[2:])
+
+
+def _page(row: int, line: lines.PageLine, source_row: int | None) -> ImportedPage:
+    key, *aliases = line.keys
+    details = {
+        "authors": line.authors,
+        "image": line.image,
+        "commentsurl": line.comments_url,
+        "enclosure": line.enclosure,
+    }
+    return ImportedPage(
+        row,
+        as_typed(line.url),
+        key,
+        line.title,
+        line.text,
+        line.html,
+        Markup.STORED,
+        published=line.published,
+        details=details_in(details),
+        kind=line.kind,
+        private=line.private,
+        origin=Origin(tuple(aliases), line.language, line.first_seen, source_row, line.predetermined, line.owner_only),
+    )

@@ -50,8 +50,8 @@ def _read_unpacked(stream: io.BufferedReader, attachment: Attachment) -> ParsedF
         raise Unrecognised("The file is empty")
     if head.count("\0", 0, 1000) > 1:
         raise Unrecognised("The file is not text")
-    if archive.starts(head):
-        return archive.read(numbered_lines(stream))
+    if (version := archive.version_in(head)) is not None:
+        return archive.read(numbered_lines(stream), version)
     if json_lines.starts(head):
         logins.refuse_json(head)
         return json_lines.read(numbered_lines(stream))

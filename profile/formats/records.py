@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from ...common.addresses import site_of
 from ...common.errors import BadInput
+from ...common.feedback import SourceLevel
 from ...common.records import Details, PageKind, Predetermined, Settings
 from ...common.shapes import Json, Shaped
 
@@ -28,13 +29,14 @@ class Vote(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """What Likelier's own export says about a page, beyond its text. `source` is the row that names its source."""
+    """What a file says about a page's place in a library. `source` is the row that names its source."""
 
     aliases: tuple[str, ...] = ()
     language: str | None = None
     first_seen: int | None = None
     source: int | None = None
     predetermined: Predetermined = Predetermined.NO
+    owner_only: bool = False
 
 
 _NO_ORIGIN, _NO_DETAILS = Origin(), Details()
@@ -83,6 +85,7 @@ class SourceOptions:
     schedule: str | None = None
     predetermined: bool = False
     allow_private: bool = False
+    user_agent: str | None = None
 
 
 @dataclass(slots=True)
@@ -94,6 +97,8 @@ class ImportedSource:
     options: SourceOptions = field(default_factory=SourceOptions)
     paused: bool = False
     public: bool = False
+    private: bool | None = None
+    """Whether it is hidden from members. None leaves that to its address."""
 
     @property
     def name(self) -> str:
@@ -103,14 +108,11 @@ class ImportedSource:
 
 @dataclass(slots=True)
 class ImportedProfile:
-    """A profile: its settings, its mutes, and the keys of the pages that it was shown on each recent day."""
-
     row: int
     name: str
     settings: Settings
     mutes: list[tuple[str, str]]
     profiling: bool
-    shown: list[tuple[int, str]]
 
 
 @dataclass(slots=True)
@@ -135,6 +137,28 @@ class ImportedMark:
     at: int
 
 
+@dataclass(slots=True)
+class ImportedPageState:
+    """A profile's read state, events, interest level or pick for the page with `key`."""
+
+    row: int
+    profile: str
+    key: str
+    kind: str
+    values: tuple[int | str | None, ...]
+
+
+@dataclass(slots=True)
+class ImportedPreference:
+    """How much a profile wants of a source."""
+
+    row: int
+    profile: str
+    url: str
+    title: str | None
+    level: SourceLevel
+
+
 @dataclass(frozen=True, slots=True)
 class Skip(Shaped):
     """A row that was not imported."""
@@ -148,7 +172,8 @@ class Skip(Shaped):
         return BadInput(self.reason, code=self.code).with_remedy(remedies)
 
 
-Record = ImportedPage | ImportedSource | ImportedProfile | ImportedRating | ImportedMark | Skip
+ProfileRecord = ImportedProfile | ImportedMark | ImportedPageState | ImportedPreference
+Record = ImportedPage | ImportedSource | ImportedRating | ProfileRecord | Skip
 
 
 class ParsedFile(NamedTuple):

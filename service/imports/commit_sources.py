@@ -57,6 +57,8 @@ def _add(context: Context, staging: Staging, source: ImportedSource, trust: Trus
     source_id = added.source.id
     imports.note_change(context.db, staging.id, "source", source_id)
     public_feeds.set_public(context.db, source_id, source.public)
+    if source.private is not None:
+        Sources(context).share(source_id, not source.private)
     if source.paused:
         Sources(context).pause(source_id)
     return source_id

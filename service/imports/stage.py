@@ -8,11 +8,10 @@ from ...common.addresses import key_of
 from ...common.errors import StoreError, TooLarge
 from ...common.records import OWNER, PUBLIC, NewPage, Predetermined
 from ...profile.formats.records import (
-    ImportedMark,
     ImportedPage,
-    ImportedProfile,
     ImportedRating,
     ImportedSource,
+    ProfileRecord,
     Record,
     Skip,
 )
@@ -53,11 +52,11 @@ class Staging:
         self.id = import_id
         self.counts = RowCounts()
         self.sources: list[ImportedSource] = []
-        self.profiles: list[ImportedProfile] = []
-        self.marks: list[ImportedMark] = []
+        self.profile_records: list[ProfileRecord] = []
         self.ratings: list[tuple[ImportedRating, bool]] = []
         """Each with whether its row also brought a new page. These rows are not counted yet."""
         self.predetermined: dict[int, Predetermined] = {}
+        self.owner_only: list[int] = []
         self.known_pages: list[int] = []
         """Those that the file holds, and not merely rates, and that the library had already."""
 
@@ -89,12 +88,10 @@ class Staging:
                     self.sources.append(record)
                     if len(self.sources) > MAX_SOURCES:
                         raise TooLarge(f"A file may have at most {MAX_SOURCES:,} sources")
-                case ImportedProfile():
-                    self.profiles.append(record)
-                case ImportedMark():
-                    self.marks.append(record)
                 case ImportedRating():
                     self.ratings.append((record, False))
+                case _:
+                    self.profile_records.append(record)
 
     def _holder(self, item: ImportedPage) -> int:
         return self._context.account if item.private else PUBLIC
@@ -139,6 +136,8 @@ class Staging:
             for item, page in placed:
                 if item.origin.aliases:
                     imports.add_aliases(db, self.id, page, item.origin.aliases)
+                if item.origin.owner_only and not item.private:
+                    self.owner_only.append(page)
                 if item.origin.predetermined and not item.private:
                     self.predetermined[page] = item.origin.predetermined
 

@@ -5,6 +5,7 @@ import io
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from import_samples import SAMPLES, A, B, import_pages, invoke, invoke_json, ratings_of, stream
@@ -12,10 +13,23 @@ from samples import sample_page, sample_pages, store_pages
 
 from likelier.cli.main import likelier
 from likelier.common.errors import BadInput, Forbidden, StoreError
+from likelier.profile.formats.archive_lines import VERSION
 from likelier.service import Library
 from likelier.store import pages as stored_pages
+from likelier.store import predetermined
 
 HOME = "http://localhost:9/"
+KEY = "OWNERKEY"
+LETTER = f"https://paid.example/1?token={KEY}"
+EPISODE = {
+    "url": "https://pod.example/1",
+    "html": '<title>Oats</title><p>Soak <em>them</em> overnight.<a href="#n">1</a><img src="/a.png"><p id="n">Or not.',
+    "authors": ["Ann Lee"],
+    "image": "https://pod.example/a.png",
+    "comments_url": "https://talk.example/1",
+    "enclosure": {"url": "https://pod.example/1.mp3", "type": "audio/mpeg", "seconds": 600},
+}
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture
@@ -28,14 +42,19 @@ def other(tmp_path):
 def lived_in(library):
     """Some of everything that a library can hold."""
     [added] = library.sources.add(HOME, depth=2, delay=0.5, schedule="0 7 * * *", allow_private=True, title="A <&> B")
-    library.sources.add("https://news.example/feed")
+    library.sources.add("https://news.example/feed", folder="World / Daily", user_agent="Reader/1")
+    [keyed] = library.sources.add(f"https://paid.example/feed?token={KEY}", title="Paid letters")
+    library.sources.share(library.sources.add("https://club.example/feed?token=shared")[0].source.id)
+    store_pages(library, [{"url": LETTER, "title": "Zither", "text": "Zither strings", "source_id": keyed.source.id}])
+    import_pages(library, [EPISODE])
     library.sources.pause("https://news.example/feed")
     library.exports.set_public(HOME)
     records = sample_pages()
     store_pages(library, [r | {"source_id": added.source.id, "first_seen": 1_700_000_000} for r in records[:30]])
     import_pages(library, [r | {"published": "2024-05-01"} for r in records[30:]])
     with library._context.db.write():
-        stored_pages.alias(library._context.db, 1, "a-short.example/x")
+        stored_pages.alias(library._context.db, library.pages.get(records[0]["url"]).id, "a-short.example/x")
+    library.profiles.add("new").recommend()
     library.pages.set_predetermined(records[9]["url"])
     library.imports.add(stream(SAMPLES["starred"][0]))
     work = library.profiles.add("work")
@@ -46,6 +65,13 @@ def lived_in(library):
     work.mute("word", "helmet")
     work.mark(records[17]["url"], "hidden")
     work.mark(records[22]["url"], "saved")
+    work.mute("author", "Ann Lee")
+    work.mark(records[23]["url"], "read")
+    work.record(records[24]["url"], "seen")
+    work.record(records[25]["url"], "opened")
+    work.prefer_source(HOME, "more")
+    work.set_interest(work.taste().interests[0].id, "down")
+    work.configure(learn_from_reading=False)
     return library
 
 
@@ -60,7 +86,9 @@ def seen_by_user(library):
         "sources": [source.to_json() | {"next_crawl": None} for source in library.sources.list()],
         "tables": [[page.to_json() for page in library.pages.table(predetermined=on, text=True)] for on in (0, 1)],
         "profiles": [(p.name, p.settings(), p.mutes(), ratings_of(library, p.name)) for p in profiles],
-        "marks": [[page.url for page in p.marked(mark)] for p in profiles for mark in ("saved", "hidden")],
+        "marks": [[page.url for page in p.marked(mark)] for p in profiles for mark in ("saved", "hidden", "read")],
+        "learnt": [(p.count_events(), list(p.source_preferences().values())) for p in profiles],
+        "episode": library.pages.get(EPISODE["url"], html=True).to_json(),
         "lists": [[item.to_json() for item in p.recommend().items] for p in profiles],
     }
 
@@ -74,6 +102,45 @@ def test_everything_restores_the_same_library(lived_in, other):
     assert seen_by_user(other) == before
     assert other.pages.get("https://a-short.example/x").url == sample_pages()[0]["url"]
     assert other.imports.add(stream(data)).added == lived_in.imports.add(stream(data)).added == 0
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_each_released_format_is_restored_whole(other, version):
+    """Each fixture is an export of the same library, with all that its release could hold."""
+    assert other.imports.add(FIXTURES / f"export-{version}.jsonl.gz", trust_private=True).skipped == []
+    work = other.profile("work")
+    assert [stars for _, stars, _ in ratings_of(other, "work")] == [5, 4, 5, 1]
+    assert (work.settings().scorer, len(work.marked("saved"))) == ("classic", 1)
+    assert ("word", "helmet") in work.mutes()
+    assert other.sources.get(HOME).schedule == "0 7 * * *"
+    assert len(predetermined.picks(other._context.db, other.profile("new").id)) > 1
+    assert not other.as_account(99).pages.search("zither") and other.pages.search("zither")
+    assert other.sources.get(f"https://paid.example/feed?token={KEY}").private
+    if version > 1:
+        assert (work.count_events(), len(work.marked("read")), work.settings().learn_from_reading) == (3, 2, False)
+        assert "down" in [interest.level for interest in work.taste().interests]
+        assert other.sources.get("https://news.example/feed").folder == "World / Daily"
+        assert other.pages.get(EPISODE["url"]).authors == ["Ann Lee"]
+
+
+def test_an_export_s_html_is_sanitised_again(lived_in, other):
+    other.imports.add(stream(everything(lived_in).replace(b"<em>", b"<script>x()</script><em onclick=x()>")))
+    assert other.pages.get(EPISODE["url"], html=True).html == lived_in.pages.get(EPISODE["url"], html=True).html
+
+
+def test_a_member_s_export_holds_nothing_of_a_private_source(lived_in):
+    lived_in.accounts.add("owner", "a long password")
+    member = lived_in.as_account(lived_in.accounts.add("guest", "another password").id)
+    paid = lived_in.sources.share(f"https://paid.example/feed?token={KEY}").id
+    member.profile().rate(LETTER, 5)
+    member.profile().mark(LETTER, "saved")
+    member.profile().record(LETTER, "opened")
+    member.profile().prefer_source(paid, "always")
+    lived_in.sources.share(paid, False)
+    for data in (everything(member), member.exports.ratings()):
+        assert not any(word in data.decode() for word in (KEY, "paid.example", "Paid", "Zither"))
+    assert member.imports.add(stream(LETTER)).added == 1
+    assert member.pages.get(LETTER, text=True).text == ""
 
 
 def test_a_restore_can_be_undone(lived_in, other):
@@ -92,7 +159,7 @@ def test_ratings_find_a_page_that_is_known_by_any_one_of_its_addresses(lived_in,
 def test_an_untrusted_file_cannot_allow_private_addresses(lived_in, other):
     data = everything(lived_in).replace(b'"allow_private":false', b'"allow_private":true')
     assert "private address" in other.imports.add(stream(data)).skipped[0].reason
-    assert [source.allow_private for source in other.sources.list()] == [False]
+    assert [source.allow_private for source in other.sources.list()] == [False] * 3
 
 
 @pytest.mark.parametrize(
@@ -127,7 +194,7 @@ def test_each_account_exports_only_its_own(lived_in, other):
     moved = other.as_account(other.accounts.add("guest", "another password").id)
     moved.imports.add(stream(everything(member)))
     assert ratings_of(moved) == [("https://secret.example/diary", 4, True), (rated, 2, False)]
-    assert len(moved.imports.add(stream(everything(lived_in))).skipped) == 2
+    assert len(moved.imports.add(stream(everything(lived_in))).skipped) == 5
     assert list(other.pages.table()) == other.sources.list() == []
     for refused in (member.exports.sources, lambda: member.exports.backup("x"), lambda: member.exports.set_public(1)):
         with pytest.raises(Forbidden):

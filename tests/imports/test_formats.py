@@ -167,7 +167,7 @@ def test_an_unknown_file_gets_the_cause_and_the_formats(data, cause):
         ("https://a.example/,5\nhttps://b.example/,1\n", "names the columns"),
         ("https://a.example/,Rye bread\nhttps://b.example/,Oat cakes\n", "names the columns"),
         ('{"version": "https://jsonfeed.org/version/1.1", "items": [{"url": "https://a.example/"}]}', "is a feed"),
-        ('{"likelier": 2}\n', "newer release"),
+        ('{"likelier": 99}\n', "newer release"),
     ],
 )
 def test_a_damaged_or_ambiguous_file_is_refused(data, cause):
