@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .blocks import CELLS, Block, Box, Media
-from .class_hints import AMBIGUOUS, BOILERPLATE, CAPTION, CONTENT, GALLERY, HIDDEN, UNWANTED
+from .blocks import Block, Box, Media
+from .class_hints import CONTENT, HIDDEN
 from .embeds import embedded_address
-from .images import is_at_most, is_decoration, is_image_file, noscript_around, source_of
+from .images import is_at_most, is_image_file, noscript_around, source_of
 from .links import Resolver
 from .main_text import MainContent
 from .outline import Outline
+from .surroundings import Surroundings, is_closing
 
 _NOTE_REFERENCES = 'a[href*="#"]:is(sup > *, :has(> sup), [role=doc-noteref], [class*=footnote])'
 _LONGEST_NOTE = 10  # blocks
@@ -48,68 +48,29 @@ def main_article(outline: Outline, content: MainContent, text: list[Block], reso
     shown = {*text, *content.extras, *_footnotes(outline, content.root)}
     start = min([content.root.start, *(block.index for block in text[:1])])
     end = max((block.index + 1 for block in (*text[-1:], *content.extras[-1:])), default=content.root.end)
-    while end < len(outline.blocks) and outline.blocks[end].is_caption:
-        end += 1
+    end = _end_of_pictures(outline.blocks, end, content.root)
     start = _headline_before(outline, start)
-    surroundings = _Surroundings(outline, shown, content.root)
-    nearby = [item for item in outline.media if start <= item.index <= end and surroundings.allow(item)]
-    nearby = [item for item in nearby if item.index > start or _opens_article(item, content.root)]
-    figures = [figure for figure in _figures(nearby, resolver) if surroundings.suit(figure)]
+    surroundings = Surroundings(outline, shown, content.root)
+    nearby = [
+        item
+        for item in outline.media
+        if (
+            start < item.index <= end
+            or (item.index == start and _opens_article(item, content.root))
+            or (end < item.index <= content.root.end and surroundings.is_in_gallery(item))
+        )
+        and surroundings.allow(item)
+    ]
+    figures = [figure for figure in _figures(nearby, resolver) if surroundings.suit(figure.media, figure.address)]
     return Article(shown | _captions(outline.blocks[start:end], figures, surroundings), figures)
 
 
-class _Surroundings:
-    """Judges an image or embed by the boxes between it and the article's text."""
-
-    def __init__(self, outline: Outline, shown: set[Block], root: Box) -> None:
-        self._root = root
-        self._shown = [0, *accumulate(block in shown for block in outline.blocks)]
-        self._headlines = [0, *accumulate(map(_is_teasers_headline, outline.blocks))]
-        self._labels: dict[Box, int] = {}
-
-    def allow(self, media: Media) -> bool:
-        """Whether it is in no boilerplate. In a widget or teaser, it must be a figure or part of a gallery."""
-        labels = self._labels_around(media.box)
-        if media.in_boilerplate or labels & UNWANTED:
-            return False
-        return not labels & AMBIGUOUS or bool(labels & (GALLERY | CAPTION))
-
-    def suit(self, figure: Figure) -> bool:
-        """Icons are kept only in a line of text or a cell, and a thumbnail of another page only amid the text."""
-        media, box = figure.media, figure.media.box
-        if media.tag != "img" or box.tag in CELLS or (self.has_text(box) and box.end - box.start == 1):
-            return True
-        if is_decoration(media.node, figure.address):
-            return False
-        if not media.link or is_image_file(media.link) or box.tag in ("p", "figure"):
-            return True
-        is_in_marked_body = bool(self._root.label & CONTENT) and self._root.holds(box)
-        return is_in_marked_body or 0 < self._shown[media.index] < self._shown[-1]
-
-    def has_text(self, box: Box) -> bool:
-        return self._shown[box.end] > self._shown[box.start]
-
-    def _labels_around(self, box: Box | None) -> int:
-        path = []
-        while box and box not in self._labels and not self.has_text(box) and box is not self._root:
-            path.append(box)
-            box = box.parent
-        labels = self._labels.get(box, 0) if box else 0
-        for inner in reversed(path):
-            labels = self._labels[inner] = labels | self._label(inner)
-        return labels
-
-    def _label(self, box: Box) -> int:
-        """A box's label as it bears on the images in it."""
-        if box.label & CAPTION or box.tag == "figure":
-            return box.label & ~BOILERPLATE | CAPTION
-        if box.tag == "header" or box.end <= self._root.start:  # around the opening picture
-            return box.label & ~AMBIGUOUS
-        return box.label | (AMBIGUOUS if self._headlines[box.end] > self._headlines[box.start] else 0)
-
-
-def _is_teasers_headline(block: Block) -> bool:
-    return block.linked > 0.5 and block.size > 15 and not block.is_caption
+def _end_of_pictures(blocks: list[Block], end: int, root: Box) -> int:
+    """Pictures may go on after the last paragraph: past captions and, in a body that is marked, up to a heading."""
+    limit = root.end if root.label & CONTENT else 0
+    while end < len(blocks) and (blocks[end].is_caption or (end < limit and not is_closing(blocks[end]))):
+        end += 1
+    return end
 
 
 def _figures(media: list[Media], resolver: Resolver) -> list[Figure]:
@@ -137,7 +98,7 @@ def _is_fallback(image: Media, earlier: dict[tuple[int, str], Figure]) -> bool:
     return is_beside and noscript_around(node) is not None
 
 
-def _captions(blocks: list[Block], figures: list[Figure], surroundings: _Surroundings) -> set[Block]:
+def _captions(blocks: list[Block], figures: list[Figure], surroundings: Surroundings) -> set[Block]:
     """The captions that follow a picture or share a small box with one, and those of any `figure` that is shown."""
     pictured = {box for figure in figures for box in _small_boxes_around(figure.media.box)}
     after = {figure.media.index for figure in figures}
@@ -153,7 +114,7 @@ def _captions(blocks: list[Block], figures: list[Figure], surroundings: _Surroun
     }
 
 
-def _names_shown_figure(box: Box, surroundings: _Surroundings) -> bool:
+def _names_shown_figure(box: Box, surroundings: Surroundings) -> bool:
     caption = box if box.tag == "figcaption" else box.parent
     return bool(caption and caption.tag == "figcaption" and caption.parent and surroundings.has_text(caption.parent))
 

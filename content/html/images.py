@@ -12,7 +12,7 @@ PREFERRED_WIDTH = 1200
 SMALLEST_PICTURE = 200
 LARGEST_ICON = 64
 
-_LAZY_SOURCE = re.compile(r"data-(?:[\w-]*-)?(?:src|original|lazy|lazyload|url|image)")
+_LAZY_SOURCE = re.compile(r"data-(?:[\w-]*-)?(?:src|original|lazy|lazyload|url|image)|\w+-lazy-src")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<!,)\s++([\d.]++)([wx]))?")
 _PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d*)?(?:px)?\s*")
@@ -20,9 +20,8 @@ _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b", re.I)
 _PLACEHOLDER = re.compile(
     r"/[\w-]{0,30}(?:spacer|blank|pixel|placeholder|transparent|clear|1x1)\.(?:gif|png|svg)", re.I
 )
-_DECORATION = re.compile(
-    r"(?<![a-z])(?:logos?|icons?|favicon|(?:gr)?avatars?|badges?|buttons?|spinner|emoji)(?![a-z])", re.I
-)
+_ICON = re.compile(r"(?<![a-z])(?:icons?|favicon|(?:gr)?avatars?|buttons?|spinner|emoji)(?![a-z])", re.I)
+_LOGO = re.compile(r"(?<![a-z])(?:logos?|badges?)(?![a-z])", re.I)
 # `hqdefault.jpg` and its like are stills from a video.
 _STAND_IN = re.compile(r"(?<!hq|mq|sd|es)default|fallback|placeholder|logo", re.I)
 
@@ -60,18 +59,25 @@ def is_at_most(node: LexborNode, pixels: int) -> bool:
     return max((side for side in declared_size(node) if side is not None), default=pixels + 1) <= pixels
 
 
+def is_icon(image: LexborNode, address: str) -> bool:
+    """Whether its size, class or file name marks it as an icon or an avatar."""
+    return is_at_most(image, LARGEST_ICON) or _is_named(_ICON, image, address)
+
+
 def is_decoration(image: LexborNode, address: str) -> bool:
-    """Whether its size, class or file name marks it as an icon, a logo or an avatar."""
-    if is_at_most(image, LARGEST_ICON):
-        return True
+    """Whether it is an icon, an avatar, a logo or a badge."""
+    return is_icon(image, address) or _is_named(_LOGO, image, address)
+
+
+def _is_named(name: re.Pattern[str], image: LexborNode, address: str) -> bool:
     is_wide = (declared_size(image)[0] or 0) > 2 * SMALLEST_PICTURE
-    return not is_wide and bool(_DECORATION.search(f"{image.attrs.sget('class')} {_file_name(address)}"))
+    return not is_wide and bool(name.search(f"{image.attrs.sget('class')} {_file_name(address)}"))
 
 
 def is_stand_in(address: str) -> bool:
     """Whether a page's sharing image is one that its site gives to every page without a picture."""
     name = _file_name(address)
-    return bool(_DECORATION.search(name) or _STAND_IN.search(name) or _PLACEHOLDER.search(address))
+    return bool(_ICON.search(name) or _STAND_IN.search(name) or _PLACEHOLDER.search(address))
 
 
 def is_image_file(address: str) -> bool:
