@@ -159,7 +159,7 @@ class Digest:
         items = FeedItems(self._context, self._profile, row.home if row else DEFAULT_HOME)
         pages = page_queries.by_id(self._context.db, [pick.page_id for pick in chosen])
         stories = [
-            message.story(page, pick.reason, {"Read": items.address(f"read/{page.id}")} | items.rating_links(page))
+            message.story(page, pick.reason, items.address(f"read/{page.id}"), items.rating_links(page))
             for pick in chosen
             if (page := pages.get(pick.page_id))
         ]

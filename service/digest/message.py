@@ -21,14 +21,15 @@ _TEMPLATE = Path(__file__).with_name("templates") / "digest.html"
 
 
 class Story(NamedTuple):
-    """One pick, in text that is safe on one line. `links` are addresses by their labels."""
+    """One pick, in text that is safe on one line. `rating_links` are addresses by their labels."""
 
     title: str
     url: str
     facts: str
     excerpt: str
     reason: str
-    links: dict[str, str]
+    read_url: str
+    rating_links: dict[str, str]
 
 
 class Content(NamedTuple):
@@ -37,12 +38,12 @@ class Content(NamedTuple):
     stop_url: str | None
 
 
-def story(page: Page, reason: str, links: dict[str, str]) -> Story:
+def story(page: Page, reason: str, read_url: str, rating_links: dict[str, str]) -> Story:
     facts = " · ".join([page.source_title or page.site, *page.authors[:2], f"{page.minutes} min"])
     title, facts, excerpt, reason = (
         " ".join(_CONTROLS.sub(" ", text).split()) for text in (page.title or page.url, facts, page.excerpt, reason)
     )
-    return Story(title, parse(page.url).href, facts, excerpt, reason, links)
+    return Story(title, parse(page.url).href, facts, excerpt, reason, read_url, rating_links)
 
 
 def compose(content: Content, *, sender: str, recipient: str | None, now: int, readable: bool = False) -> bytes:
@@ -62,7 +63,8 @@ def compose(content: Content, *, sender: str, recipient: str | None, now: int, r
     encoding.body_encoding = None if readable else charset.QP  # pyright: ignore[reportAttributeAccessIssue]
     for subtype, body in ("plain", _plain(content, day)), ("html", _html(content, day)):
         message.attach(MIMEText(body, subtype, encoding))  # pyright: ignore[reportArgumentType]
-    return message.as_bytes(policy=compat32.clone(linesep="\n" if readable else "\r\n", mangle_from_=False))
+    policy = compat32.clone(linesep="\n" if readable else "\r\n", max_line_length=None, mangle_from_=False)
+    return message.as_bytes(policy=policy)
 
 
 def _subject(stories: list[Story]) -> str:
@@ -81,7 +83,7 @@ def _plain(content: Content, day: str) -> str:
     for place, one in enumerate(content.stories, 1):
         lines = [f"{place}. {one.title}", one.facts, one.url]
         blocks += ["\n".join(lines), one.excerpt, one.reason]
-        blocks.append("\n".join(f"{label}: {url}" for label, url in one.links.items()) + "\n")
+        blocks.append(f"Read and rate: {one.read_url}\n")
     if content.stop_url:
         blocks.append(f"Stop this digest: {content.stop_url}")
     return "\n\n".join(filter(None, blocks)) + "\n"

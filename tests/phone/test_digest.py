@@ -126,7 +126,8 @@ def test_the_message_has_the_picks_in_both_parts(household, digest, mail_server,
     assert linked(message) == [item.page.url for item in ranked]
     plain = message.get_body(["plain"]).get_content()
     assert all(item.page.url in plain and item.because.sentence() in plain for item in ranked)
-    assert "Love it: https://read.example.org/confirm?account=1&profile=default&url=" in plain
+    assert f"https://read.example.org/read/{ranked[0].page.id}?account=1&profile=default" in plain
+    assert message.get_body(["html"]).get_content().count("https://read.example.org/confirm?account=1&amp;") == 12
 
 
 @pytest.mark.parametrize(
@@ -214,7 +215,7 @@ def test_nothing_is_sent_unsafely_and_no_password_is_kept(
 
 def test_the_link_in_a_message_stops_it_without_a_log_in(household, digest, inbox):
     digest.send()
-    link, stranger = inbox.messages[0]["List-Unsubscribe"].strip(" <>"), create_app(household).test_client()
+    link, stranger = inbox.messages[0]["List-Unsubscribe"].strip("<>"), create_app(household).test_client()
     assert "Stop the digest?" in stranger.get(link).text
     assert stranger.post(link[:-1]).status_code == 404 and digest.schedule()
     assert stranger.post(link, data={"List-Unsubscribe": "One-Click"}).status_code == 200
