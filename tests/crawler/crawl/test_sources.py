@@ -162,3 +162,13 @@ def test_a_source_is_preferred_for_one_profile(library, cli):
     library.profiles.add("work")
     assert cli("sources", "prefer", "a.example", "less", "--profile", "work").stdout == "a.example: less\n"
     assert [library.profile(name).source_preferences() for name in ("work", "default")] == [{1: "less"}, {}]
+
+
+def test_a_sources_user_agent_goes_to_its_own_host_alone(site, public, library, follow):
+    other = public("news.example", {"/story": article("stars", 1)})
+    site.routes = {"/feed": rss({"link": other.url("/story")})}
+    follow("/feed", user_agent="Mine/1.0\r\nX-Extra: 1")
+    assert {(hit.headers["User-Agent"], hit.headers["X-Extra"]) for hit in site.hits} == {("Mine/1.0 X-Extra: 1", None)}
+    assert other.hits and all(hit.headers["User-Agent"].startswith("Likelier/") for hit in other.hits)
+    with pytest.raises(BadInput, match="ASCII"):
+        library.sources.configure(1, user_agent="Größe")
