@@ -3,10 +3,12 @@
 from flask import flash, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from ...service.search import MAX_QUERY_LENGTH
 from . import forms, steer
-from .base import blueprint, current_profile
+from .base import blueprint, current_profile, library
 from .filters import counted
 from .paging import by_offset, kept_list
+from .search import passages_of
 
 
 @blueprint.post("/mutes")
@@ -31,9 +33,13 @@ def muted() -> str:
     profile, kind, value = current_profile(), forms.text("kind"), forms.text("value")
     asked = [(kind, value)] if value else None
     found = by_offset(lambda limit, offset: profile.muted(asked, limit=limit, offset=offset).items)
+    listing, passages = kept_list("Muted pages", found), {}
+    if kind == "word" and len(phrase := f'"{value}"') <= MAX_QUERY_LENGTH:
+        passages = passages_of(library().pages.find(phrase, among=[item.page.id for item in listing.items]))
     return render_template(
         "muted.html",
-        listing=kept_list("Muted pages", found),
+        listing=listing,
+        passages=passages,
         total=profile.muted(asked, limit=1).total,
         kind=kind,
         value=value,
