@@ -12,28 +12,31 @@ from .search_index import CAPITALS, LANGUAGE, has_backlog, searchable
 RANKED_MATCHES = 2000
 """How many matches are ranked and counted, newest first."""
 
-_STEMMED = "stemmed_search CROSS JOIN search_backlog ON page_id = stemmed_search.rowid"
-_TABLES = {"search": "search", "stemmed_search": _STEMMED}
+_TABLES = {
+    "search": "search",
+    "stemmed_search": "stemmed_search CROSS JOIN search_backlog ON page_id = stemmed_search.rowid",
+}
+"""Each index, with what to select from. The one that format 5 had answers only for the pages in the backlog."""
 
 
 class Finder:
     """Turns terms into FTS5 queries for one library. Use it inside `db.read()`, as a refill may end meanwhile."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, first_id: int = 0) -> None:
+        """`holding` and `written_by` pass over the pages before `first_id`."""
+        self._db, self._first_id = db, first_id
         self.spellings = cache(self._spellings)
 
     def holding(self, term: Term) -> str:
         """The ids of all pages that hold a term, joined by commas."""
-        found = [self._ids(self._inflected(term))]
+        found = [self._ids("search", self._inflected(term))]
         if has_backlog(self._db):
-            sql = f"SELECT group_concat(page_id) FROM {_STEMMED} WHERE stemmed_search MATCH ?"
-            found.append(self._db.value(sql, [_quoted(str(term))]))
+            found.append(self._ids("stemmed_search", _quoted(str(term))))
         return ",".join(filter(None, found))
 
     def written_by(self, name: Term) -> str:
-        """The ids of all pages that have these words in one author's name, joined by commas."""
-        return self._ids(_author(name))
+        """The same for the pages that have these words in one author's name."""
+        return self._ids("search", _author(name))
 
     def best(self, query: Query, account: int, limit: int, offset: int) -> list[int]:
         """Pages that the account may see. Matches in a title come first, and words as typed before other forms."""
@@ -85,8 +88,10 @@ class Finder:
 
     @cached_property
     def _languages(self) -> list[str]:
-        sql = "SELECT 1 FROM search WHERE search MATCH ? LIMIT 1"
-        return [code for code in inflections.LANGUAGES if self._db.value(sql, [_quoted(LANGUAGE + code)])]
+        sql = "SELECT 1 FROM search WHERE search MATCH ? AND rowid >= ? LIMIT 1"
+        return [
+            code for code in inflections.LANGUAGES if self._db.value(sql, [_quoted(LANGUAGE + code), self._first_id])
+        ]
 
     def _inflected(self, term: Term) -> str:
         choices = [
@@ -95,8 +100,9 @@ class Finder:
         ]
         return _with_capitals(term, f"({' OR '.join(choices)})")
 
-    def _ids(self, match: str) -> str:
-        return self._db.value("SELECT group_concat(rowid) FROM search WHERE search MATCH ?", [match]) or ""
+    def _ids(self, index: str, match: str) -> str:
+        sql = f"SELECT group_concat({index}.rowid) FROM {_TABLES[index]} WHERE {index} MATCH ? AND {index}.rowid >= ?"
+        return self._db.value(sql, [match, self._first_id]) or ""
 
 
 def _newest(index: str, account: int, columns: str) -> str:

@@ -20,8 +20,9 @@ CAPITALS, LANGUAGE, BETWEEN_AUTHORS = "\ue000", "\ue001", "\ue002"
 
 REFILL_BATCH = 200
 
-_SIGNS = re.compile(r"#(?<=[CcFf]#)|\+\+(?<=[Cc]\+\+)")
-_SHORT_CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z]{1,4}(?!\w)")
+_SIGNS = {"C++": "cplusplus", "c++": "cplusplus", "C#": "csharp", "c#": "csharp", "F#": "fsharp", "f#": "fsharp"}
+_ASCII = bytes(range(128))
+_SHORT_CAPITALS = re.compile(r"[A-Z][A-Z](?<!\w..)[A-Z]{0,3}(?!\w)")
 _NOT_PLAIN = "\xad\u0590-\u1dff\u200c\u200d\u2060\u3040-\ud7ff\uf900-\uffef"
 _NOT_PLAIN_RUN = re.compile(f"[{_NOT_PLAIN}][ {_NOT_PLAIN}]{{0,500}}")  # Bounded, as normalising can be quadratic.
 _OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}]")
@@ -33,8 +34,12 @@ _COLUMNS = "rowid, title, text, authors, tags"
 def searchable(text: str) -> str:
     """Text as FTS5 must see it to find `C++`, `C#`, ligatures, and words in scripts without spaces."""
     if "++" in text or "#" in text:
-        text = _SIGNS.sub(lambda sign: "sharp" if sign[0] == "#" else "plusplus", text)
-    return text if text.isascii() else _NOT_PLAIN_RUN.sub(_plain, text)
+        for name, spelling in _SIGNS.items():
+            text = text.replace(name, spelling)
+    # Most text is nearly all ASCII, which is much quicker to drop from bytes than to pass over with a pattern.
+    if text.isascii() or not _NOT_PLAIN_RUN.search(text.encode().translate(None, _ASCII).decode()):
+        return text
+    return _NOT_PLAIN_RUN.sub(_plain, text)
 
 
 def _plain(run: re.Match[str]) -> str:

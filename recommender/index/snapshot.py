@@ -44,6 +44,8 @@ class Snapshot:
         self._row_by_id[self.ids] = np.arange(len(self.ids), dtype=np.int32)
         self.recommendable = self.scan(lambda block: (block.article > 0) & (block.holder == PUBLIC))
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
+        self.inherited: dict[Any, Any] = {} if previous is None else previous.inherited
+        """A cache shared with earlier and later snapshots, for results that their user brings up to date by `seq`."""
         self._update_counts(previous, current_seqs)
 
     def _update_counts(self, previous: "Snapshot | None", current_seqs: np.ndarray) -> None:

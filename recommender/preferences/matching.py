@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -31,18 +32,36 @@ def pages_matching(db: Database, snapshot: Snapshot, named: Named) -> np.ndarray
     with db.read():
         kept, key = snapshot.derived(_masks), (named, has_backlog(db))
         if (mask := kept.get(key)) is None:
-            finder = Finder(db)
             sites = [value for kind, value in named if kind == "site" or (kind == "word" and _ADDRESS.fullmatch(value))]
-            mask = _on_sites(db, snapshot, sites)
-            for kind, value in named:
-                if kind != "site" and (term := term_of(value)).words:
-                    mask |= snapshot.mask_of(
-                        numbers(finder.holding(term) if kind == "word" else finder.written_by(term))
-                    )
-            if len(kept) >= _MASKS_KEPT:
-                kept.clear()
-            kept[key] = mask
+            searched = tuple(pair for pair in named if pair[0] != "site")
+            mask = _on_sites(db, snapshot, sites) | _holding(db, snapshot, searched)
+            _keep(kept, key, mask)
     return mask
+
+
+def _holding(db: Database, snapshot: Snapshot, named: Named) -> np.ndarray:
+    """The pages with any of the words or authors. A repeat searches only from the oldest page changed since."""
+    key = _holding, named, has_backlog(db)
+    head, by_id = snapshot.inherited.get(key, (0, np.zeros(1, bool)))
+    if len(changed := snapshot.ids[snapshot.column("seq") > head]):
+        first = int(changed[0])
+        finder = Finder(db, first)
+        found = [
+            numbers(finder.holding(term) if kind == "word" else finder.written_by(term))
+            for kind, value in named
+            if (term := term_of(value)).words
+        ]
+        ids = np.concatenate([np.flatnonzero(by_id[:first]), *found])
+        by_id = np.zeros(ids.max(initial=0) + 2, bool)  # The last is False, and answers for all higher ids.
+        by_id[ids] = True
+        _keep(snapshot.inherited, key, (snapshot.head, by_id))
+    return by_id.take(snapshot.ids, mode="clip")
+
+
+def _keep(kept: dict[Any, Any], key: object, value: object) -> None:
+    if len(kept) >= _MASKS_KEPT and key not in kept:
+        kept.clear()
+    kept[key] = value
 
 
 def site_names(db: Database, snapshot: Snapshot, among: np.ndarray | slice = slice(None)) -> dict[int, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -77,7 +78,8 @@ def expression_of(wishes: Wishes) -> str:
     return str(LSPO(*(NCO(*level) if len(level) > 1 else level[0] for level in parts), _SCORE))
 
 
-def wishes_in(expression: str) -> dict[str, Wish]:
+@lru_cache(maxsize=64)
+def wishes_in(expression: str) -> Wishes:
     """Every wish of an expression, the one that matters most first."""
     if not expression.strip():
         return {}

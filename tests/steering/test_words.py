@@ -1,6 +1,7 @@
 """A typed word means the same in a search, a mute and a wish."""
 
 import gzip
+import random
 import shutil
 from pathlib import Path
 
@@ -152,6 +153,21 @@ def test_a_mute_hides_what_was_meant_and_can_be_undone(sites, kind, typed, hidde
     assert names(profile.muted().items) == hidden
     profile.mute(kind, typed, on=False)
     assert profile.mutes() == []
+
+
+def test_mutes_follow_pages_as_they_arrive_change_and_go(library):
+    rng, profile, texts = random.Random(2), library.profile(), {}
+    profile.mute("word", "comet, rake")
+    for _ in range(25):
+        name = f"page{rng.randrange(8)}"
+        if name in texts and rng.random() < 0.3:
+            with library._context.db.write():
+                pages.remove(library._context.db, [library.pages.get(f"https://{name}.example/").id])
+            del texts[name]
+        else:
+            texts[name] = rng.choice(["comets", "rake", "bread", "soil"])
+            store_pages(library, [{"url": f"https://{name}.example/", "title": name, "text": texts[name]}])
+        assert names(profile.muted().items).split() == sorted(one for one in texts if texts[one] in ("comets", "rake"))
 
 
 def test_a_name_that_no_site_has_is_refused(sites):

@@ -81,7 +81,7 @@ class ListState:
         return self.saved if self.tried is None else self.tried
 
     @property
-    def wishes(self) -> dict[str, Wish]:
+    def wishes(self) -> controls.Wishes:
         """The wishes that order this list.
 
         A list of pages like one page takes only those being tried: a saved wish for one subject would make every such
@@ -129,7 +129,7 @@ class ListState:
 
     def with_wish(self, kind: str, wish: Wish | None) -> Self:
         """With one wish set or taken off, and the others as they were."""
-        wishes = controls.wishes_in(self.preference) | {kind: wish or Wish()}
+        wishes = {**controls.wishes_in(self.preference), kind: wish or Wish()}
         return self.trying(controls.edited(self.saved, wishes))
 
     def with_step(self, step: Step) -> Self:

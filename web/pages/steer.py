@@ -43,7 +43,7 @@ def _render(state: ListState, expression: str) -> str:
         state=state,
         expression=expression,
         in_words=_in_words(expression),
-        wishes=dict.fromkeys(controls.KINDS, Wish()) | wishes,
+        wishes={**dict.fromkeys(controls.KINDS, Wish()), **wishes},
         others={kind: wish_in_words(kind, wish) for kind, wish in wishes.items() if kind not in controls.KINDS},
         choices=controls.CHOICES,
         priorities=controls.PRIORITIES,
