@@ -8,8 +8,8 @@ from typing import Any, get_args
 from ..common.dates import DAY, moment
 from ..common.errors import BadInput, TooLarge
 from ..common.feedback import EventName, InterestLevel, SourceLevel
-from ..store import events, levels, profiles, ratings, sources
-from ..store.database import Database
+from ..store import events, kept_lists, levels, profiles, ratings, sources
+from ..store.database import PATIENCE, Database
 from .context import MAX_LIMIT, Context, PageRef
 from .results import Week
 
@@ -22,7 +22,7 @@ class Learning:
     _context: Context
     id: int
 
-    def _changing(self, *, durable: bool = True) -> AbstractContextManager[Database]:
+    def _changing(self, *, durable: bool = True, patience: float = PATIENCE) -> AbstractContextManager[Database]:
         raise NotImplementedError
 
     def record(self, pages: PageRef | Iterable[PageRef], event: EventName) -> None:
@@ -32,12 +32,12 @@ class Learning:
         """
         self.record_events((page, event) for page in ([pages] if isinstance(pages, PageRef) else pages))
 
-    def record_events(self, pairs: Iterable[tuple[PageRef, EventName]]) -> None:
+    def record_events(self, pairs: Iterable[tuple[PageRef, EventName]], *, patience: float = PATIENCE) -> None:
         """As `record`, for pairs of a page and an event: all of them, or none."""
         context, pairs = self._context, list(pairs)
         if len(pairs) > MAX_LIMIT:
             raise TooLarge(f"At most {MAX_LIMIT:,} events can be recorded at once")
-        with self._changing(durable=False) as db:
+        with self._changing(durable=False, patience=patience) as db:
             found: dict[EventName, list[int]] = {"seen": [], "opened": []}
             for page, event in pairs:
                 _check("An event", event, EventName)
@@ -55,6 +55,7 @@ class Learning:
         with self._changing() as db:
             erased = events.count(db, self.id)
             events.erase(db, self.id)
+            kept_lists.trim(db, self.id, 0)  # Their reasons name opened pages.
         return erased
 
     def weekly_opens(self, weeks: int = 12) -> list[Week]:

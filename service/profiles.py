@@ -11,7 +11,7 @@ from ..common.records import Page, Settings, UserState
 from ..profile.ratings import check_stars, likes_in, likes_needed
 from ..profile.validation import MAX_MUTES, check_name, check_phrase, check_scorer
 from ..store import page_queries, predetermined, profiles, ratings
-from ..store.database import Database
+from ..store.database import PATIENCE, Database
 from ..store.ratings import Mark
 from .context import Context, PageRef, check_window
 from .latest import Latest
@@ -31,10 +31,10 @@ class Profile(Learning, Latest):
         self.name = name
 
     @contextmanager
-    def _changing(self, *, durable: bool = True) -> Generator[Database]:
+    def _changing(self, *, durable: bool = True, patience: float = PATIENCE) -> Generator[Database]:
         """A transaction in which the profile still exists."""
         db = self._context.db
-        with db.write(durable=durable):
+        with db.write(durable=durable, patience=patience):
             if profiles.id_of(db, self._context.account, self.name) != self.id:
                 raise NotFound(f"The profile {self.name!r} has been removed")
             yield db

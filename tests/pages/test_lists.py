@@ -105,7 +105,10 @@ def test_an_old_tab_rates_for_the_profile_that_it_shows(visitor, reader, stocked
 
 
 def test_the_profile_shows_interests_and_takes_a_scorer(visitor, reader):
-    assert reader.taste().interests[0].words[0] in visitor.open("/profile").html.select_one(".interest h3").text.lower()
+    assert (
+        reader.taste().interests[0].words[0].lower()
+        in visitor.open("/profile").html.select_one(".interest h3").text.lower()
+    )
     visitor.follow("Scorer").press("Use this scorer", scorer="classic", latest_three="1")
     assert (reader.settings().scorer, reader.settings().latest_three) == ("classic", True)
 

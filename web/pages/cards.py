@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, get_args
 
 from flask import url_for
 
+from ...common.feedback import SourceLevel
 from ...common.records import Page, UserState
 from ...service.results import Item, Result
-from .base import current_profile
+from .base import blueprint, current_profile
 
 PAGE_SIZE = 20
+
+blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(SOURCE_LEVELS=get_args(SourceLevel)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,7 @@ class CardList:
     paging: Paging | None
     user_states: dict[int, UserState]
     mutes: set[tuple[str, str]]
+    source_levels: dict[int, SourceLevel]
     addresses: dict[str, str]
 
     @property
@@ -60,7 +64,8 @@ class CardList:
             values["mute_site"] = ("site", page.site) in self.mutes
         if page.authors:
             values["mute_author"] = ("author", page.authors[0]) in self.mutes
-        return {name: str(int(value)) for name, value in values.items()}
+        level = {"source_level": self.source_levels.get(page.source_id, "normal")} if page.source_id else {}
+        return {name: str(int(value)) for name, value in values.items()} | level
 
 
 def as_result(pages: Sequence[Page], cursor: str | None = None) -> Result:
@@ -74,4 +79,4 @@ def card_list(result: Result, paging: Paging | None = None, *, back: str | None 
     set_state = url_for("pages.set_state", next=paging.here if paging else back)
     addresses = {"tweak": url_for("pages.tweak"), "set_state": set_state}
     states = profile.user_states(item.page for item in result.items)
-    return CardList(result, paging, states, set(profile.mutes()), addresses)
+    return CardList(result, paging, states, set(profile.mutes()), profile.source_preferences(), addresses)

@@ -1,10 +1,12 @@
-"""The controls of a card: rating, saving, hiding, read state and mutes. Each sets a value, and so can be undone."""
+"""The controls of a card: rating, saving, hiding, read state, mutes and its source's level."""
 
 from contextlib import suppress
+from typing import cast
 
 from flask import jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 
+from ...common.feedback import SourceLevel
 from ...common.records import Page
 from ...service import BadInput, LikelierError, NotFound
 from ...service.profiles import Profile
@@ -18,6 +20,12 @@ _MARK_MESSAGES = {
     "saved": ("No longer saved.", "Saved."),
     "hidden": ("No longer hidden.", "Hidden from your lists."),
     "read": ("Marked as unread.", "Marked as read."),
+}
+_SOURCE_MESSAGES = {
+    "always": "New entries from {} will always come first.",
+    "more": "You will see more from {}.",
+    "normal": "{} is back to normal.",
+    "less": "You will see less from {}.",
 }
 
 
@@ -58,6 +66,10 @@ def _change() -> tuple[str, str, dict[str, str]]:
 
 
 def _set(profile: Profile, page: Page, name: str) -> str:
+    if name == "source_level" and page.source_id:
+        level = cast(SourceLevel, forms.text(name))
+        profile.prefer_source(page.source_id, level)
+        return _SOURCE_MESSAGES[level].format(page.source_title or page.site)
     value = forms.whole(name)
     match name:
         case "saved" | "hidden" | "read":

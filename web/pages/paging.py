@@ -24,7 +24,7 @@ from . import forms
 from .base import current_profile, library
 from .cards import PAGE_SIZE, CardList, Paging, as_result, card_list
 
-_POSITION_FIELDS = ("list", "start", "shown", "at", "open", "profile", "account")
+_POSITION_FIELDS = ("list", "start", "shown", "at", "open", "via", "profile", "account")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ def kept_list(title: str, fetch: Fetch, shape: type[Result] = Result) -> CardLis
             return card_list(result)
         kept = lists.add(title, address, result)
     if "open" in request.args and (following := lists.visible(kept.page_ids[forms.whole("open") :])):
-        abort(redirect(_read(kept, following[0]), 303))
+        abort(redirect(_read(kept, following[0], request.args.get("via")), 303))
     return card_list(result, _paging(kept, start, shown))
 
 
@@ -127,6 +127,5 @@ def _link(kept: KeptList, **fields: int | None) -> str:
     return f"{kept.address}&{urlencode(given)}"
 
 
-def _read(kept: KeptList, page_id: int) -> str:
-    """The reading view, reached by stepping through the list and not by choosing a title."""
-    return url_for("pages.read", page_id=page_id, list=kept.id, stepped=1)
+def _read(kept: KeptList, page_id: int, via: str | None = None) -> str:
+    return url_for("pages.read", page_id=page_id, list=kept.id, via=via)

@@ -1,29 +1,10 @@
-"""The Profile pages, and adding, choosing and removing profiles."""
+"""Adding, choosing and removing profiles."""
 
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
 from . import forms
 from .base import PROFILE_COOKIE, blueprint, current_profile, library, remember
-
-
-@blueprint.get("/profile")
-def interests() -> str:
-    profile = current_profile()
-    return render_template("interests.html", taste=profile.taste(), counts=profile.count_by_stars())
-
-
-@blueprint.get("/profile/scorer")
-def scorer() -> str:
-    profile = current_profile()
-    return render_template("scorer.html", settings=profile.settings(), evaluation=profile.evaluate())
-
-
-@blueprint.post("/profile/scorer")
-@forms.on_mistake(scorer)
-def choose_scorer() -> ResponseReturnValue:
-    settings = current_profile().configure(scorer=forms.text("scorer"), latest_three=forms.ticked("latest_three"))
-    return forms.go("scorer", f"Your lists now come from {settings.scorer}.")
 
 
 @blueprint.get("/profiles")

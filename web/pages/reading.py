@@ -10,6 +10,7 @@ from ..headers import CONTENT_SECURITY_POLICY
 from . import forms
 from .base import blueprint, current_profile, library
 from .cards import as_result, card_list
+from .events import record_opening
 from .filters import player_of
 from .paging import neighbours
 
@@ -19,9 +20,10 @@ RELATED = 4
 @blueprint.get("/read/<int:page_id>")
 def read(page_id: int) -> Response:
     page = library().pages.get(page_id, text=True, html=True)
+    open_pending = record_opening(page_id)
     related = [item.page for item in current_profile().related(page_id, limit=RELATED).items if item.because.words]
     playing = forms.ticked("play") and player_of(page) is not None
-    here = url_for("pages.read", page_id=page_id, list=request.args.get("list"))
+    here = url_for("pages.read", page_id=page_id, list=request.args.get("list"), via="return")
     response = make_response(
         render_template(
             "read.html",
@@ -32,6 +34,7 @@ def read(page_id: int) -> Response:
             related=related,
             playing=playing,
             here=here,
+            open_pending=open_pending,
         )
     )
     if playing:

@@ -1,7 +1,7 @@
 // A card's controls without a reload. The page changes at once, and changes back if the server refuses.
 
 const MAX_PAGES = 1000;
-const AFFECTS_OTHER_CARDS = ["mute_site", "mute_author"];
+const AFFECTS_OTHER_CARDS = ["mute_site", "mute_author", "source_level"];
 // An act sets one control of a form, `from` one state `to` another. A state is a `value`, which may be `imported`.
 const unanswered = [];
 const undos = [];
