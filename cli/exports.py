@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, cast
 
 import click
 
+from ..common.paths import expanded
 from .app import profile_name, profile_option, with_library
 from .output import say
 
@@ -78,6 +79,13 @@ def _standard_output() -> Generator[IO[bytes]]:
     say(*(line.decode("utf-8-sig") for line in held.getvalue().splitlines()))
 
 
+def _make_folder(folder: Path, mode: int = 0o777) -> None:
+    try:
+        folder.mkdir(mode, parents=True, exist_ok=True)
+    except OSError as error:
+        raise click.ClickException(f"Cannot make the folder {folder}: {error.strerror}") from error
+
+
 def _dated(suffix: str) -> str:
     return f"likelier-{datetime.now():%Y-%m-%d-%H%M%S}{suffix}"
 
@@ -92,7 +100,7 @@ def backup(library: Library, path: str) -> None:
     """
     # A folder that is yet to be made must not become one file, which each night's backup would replace.
     if path.endswith(("/", os.sep)):
-        Path(path).mkdir(mode=0o700, parents=True, exist_ok=True)
+        _make_folder(Path(path), 0o700)
     file = Path(path, _dated(".db")) if Path(path).is_dir() else Path(path)
     library.exports.backup(file)
     say(f"Wrote {file}")
@@ -105,6 +113,9 @@ def backup(library: Library, path: str) -> None:
 @click.option(
     "--base", default="", metavar="PREFIX", help="Put before each path, such as /blog or https://example.org."
 )
+@click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out these paths, such as /tags/ or '*.htm'.")
+@click.option("--min-score", type=float, metavar="SCORE", help="Leave out related pages that score less, such as 0.2.")
+@click.option("--any-language", is_flag=True, help="Also relate pages in different languages.")
 @click.option("--delay", type=float, metavar="SECONDS", help="Between requests; 0 for a site of your own.")
 @click.option("--allow-private", is_flag=True, help="Let the site be at a private address.")
 @click.option("--public/--no-public", default=None, help="Instead, open or close /public/related for a source.")
@@ -120,6 +131,8 @@ def site_related(library: Library, site: str, output: Path | None, public: bool 
         return
     from .sources import progress_bar
 
+    if output:
+        _make_folder(expanded(output).parent)
     with _opened(library, output, private=False) as out, progress_bar() as on_progress:
         related = library.exports.site_related(site, on_progress=on_progress, **options)
         out.write(json.dumps(related.pages, ensure_ascii=False, indent=1).encode() + b"\n")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from ...common.errors import NotFound
+from ...common.errors import BadInput, NotFound
 from ...common.records import PUBLIC
 from ...profile.formats.records import Vote
 from ...store import exports, page_queries, public_feeds
@@ -62,12 +64,14 @@ class Exports(AtomFeed):
         """Let anyone ask for the related pages within a source, given by id or address; or stop that."""
         self._context.require_owner("make a source's related pages public")
         with self._context.db.write():
-            public_feeds.set_public(self._context.db, self._sources().get(source).id, on)
+            if (found := self._sources().get(source)).private and on:
+                raise BadInput("The source is private, so no one else may see its pages; share it first")
+            public_feeds.set_public(self._context.db, found.id, on)
 
     def public_sources(self) -> list[int]:
         return public_feeds.public_sources(self._context.db)
 
-    def public_related(self, url: str, *, limit: int = 5) -> Result:
+    def public_related(self, url: str, *, limit: int = 5, any_language: bool = False) -> Result:
         """Related pages within a public source. Any other page gets the answer that an unknown one does."""
         from .. import lists
 
@@ -75,7 +79,10 @@ class Exports(AtomFeed):
         with suppress(NotFound):
             page = anyone.page_id(url)
             if source := public_feeds.public_source_of(anyone.db, page):
-                return lists.related(anyone, page, limit, None, source)
+                language = None if any_language else page_queries.by_id(anyone.db, [page])[page].language
+                order = language and f"FO(language == {json.dumps(language)})"
+                result = lists.related(anyone, page, limit, order, source)
+                return replace(result, items=[item for item in result.items if not item.unmet], order="")
         raise NotFound("There are no related pages for this address")
 
     def site_related(
@@ -84,6 +91,9 @@ class Exports(AtomFeed):
         *,
         limit: int = 5,
         base: str = "",
+        exclude: str | Iterable[str] = (),
+        min_score: float | None = None,
+        any_language: bool = False,
         delay: float | None = None,
         allow_private: bool = False,
         on_progress: Callable[[Progress], None] | None = None,
@@ -91,12 +101,14 @@ class Exports(AtomFeed):
         """Each page's related pages, by its path with `base` before it. The library is not changed.
 
         `site` is a folder of built HTML, a sitemap's file or address, or the address of a crawled source. Only a
-        sitemap's pages that the library lacks are fetched.
+        sitemap's pages that the library lacks are fetched. Pages that match a pattern in `exclude` are not read.
         """
-        from ..related_site import Fetching, related_pages
+        from ..related_site import Choice, Fetching, Paths, related_pages
 
         self._context.require_owner("work out a site's related pages")
-        return related_pages(self._context, os.fspath(site), limit, base, Fetching(delay, allow_private, on_progress))
+        choice, fetching = Choice(limit, min_score, any_language), Fetching(delay, allow_private, on_progress)
+        paths = Paths(base, [exclude] if isinstance(exclude, str) else exclude)
+        return related_pages(self._context, os.fspath(site), choice, paths, fetching)
 
     def _sources(self) -> Sources:
         from ..sources import Sources

@@ -1,156 +1,68 @@
-"""Related pages for every page of one site. Whatever must be read for that goes into a library that is thrown away."""
+"""Related pages for every page of one site."""
 
-import tempfile
-import time
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing, contextmanager
-from pathlib import Path
+import math
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-from ...common.addresses import as_typed, key_of, parse
+from ...common.dates import iso
 from ...common.errors import BadInput
-from ...common.paths import expanded
-from ...common.records import OWNER, PUBLIC, NewPage
-from ...crawler import options
-from ...crawler.fetch.download import PoliteDownloader
-from ...profile.formats.records import ImportedPage, Origin, Skip
-from ...store import exports, frontier, hosts, imports, page_queries, pages, sources
-from ...store.library_file import Store
+from ...common.records import Page
 from .. import lists
-from ..context import MAX_LIMIT, Context, Shared, check_window
-from ..imports.extraction import batches, extracted
-from ..source_records import Progress
-from ..sources import Sources
-from . import site_pages
+from ..context import Context, check_window
+from .gather import Fetching, gather, scratch_library, stored_pages
+from .paths import Paths
+
+__all__ = ["Choice", "Fetching", "Paths", "Related", "related_pages"]
 
 
-class Fetching(NamedTuple):
-    delay: float | None
-    allow_private: bool
-    on_progress: Callable[[Progress], None] | None
+class Choice(NamedTuple):
+    """Which of the other pages a page is given."""
+
+    limit: int
+    min_score: float | None
+    any_language: bool
 
 
 class Related(NamedTuple):
     pages: dict[str, list[dict[str, Any]]]
-    """For each page's path, the `url`, `title` and `score` of its related pages."""
+    """For each page's path, the `url`, `title`, `published`, `excerpt` and `score` of its related pages."""
 
     left_out: dict[str, str]
     """The files or addresses that gave no page, and why."""
 
 
-def related_pages(context: Context, site: str, limit: int, base: str, fetching: Fetching) -> Related:
-    check_window(limit)
+def related_pages(context: Context, site: str, choice: Choice, paths: Paths, fetching: Fetching) -> Related:
+    check_window(choice.limit)
+    lowest = -math.inf if choice.min_score is None else choice.min_score
+    if not lowest <= 1:
+        raise BadInput(f"The lowest score must be at most 1, not {lowest}")
     left_out: dict[str, str] = {}
-    with _scratch() as scratch:
-        library, ids = _gather(context, scratch, site, fetching, left_out)
-        if not ids:
+    with scratch_library() as scratch:
+        library, ids = gather(context, scratch, site, fetching, paths.is_excluded, left_out)
+        pages = [page for page in stored_pages(library, ids) if not paths.is_excluded(page.url)]
+        if not pages:
             cause = next((f"; {address}: {reason}" for address, reason in left_out.items()), "")
             raise BadInput(f"No page of {site} could be read{cause}")
-        titles = page_queries.titles(library.db, ids)
-        links = {page: {"url": _shown(url, base), "title": title} for page, (url, title) in titles.items()}
+        shown = paths.shown([page.url for page in pages])
+        links = {page.id: _link(page, url) for page, url in zip(pages, shown, strict=True)}
         related = {
-            links[page]["url"]: [links[other] | {"score": round(score, 3)} for other, score in others]
-            for page, others in lists.related_for_all(library, list(titles), limit)
+            links[page]["url"]: [
+                links[other] | {"score": round(score, 3)} for other, score in others if round(score, 3) >= lowest
+            ]
+            for group in ([list(links)] if choice.any_language else _by_language(pages))
+            for page, others in lists.related_for_all(library, group, choice.limit)
         }
     return Related(dict(sorted(related.items())), left_out)
 
 
-def _gather(
-    context: Context, scratch: Context, site: str, fetching: Fetching, left_out: dict[str, str]
-) -> tuple[Context, list[int]]:
-    """The library that holds all of the site's pages, and their ids there."""
-    if "://" not in site:
-        path = expanded(site)
-        if path.is_dir():
-            return scratch, [page for batch in site_pages.in_folder(path, left_out) for page in _put(scratch, batch)]
-        if not path.exists():
-            raise BadInput(f"{site} is not a folder, a file or a web address that starts with https://")
-        sitemap = site_pages.read_sitemap_file(path)
-        downloader = _downloader(context, site_pages.main_host(sitemap), fetching)
-    else:
-        address = as_typed(site)
-        if crawled := exports.articles_of(context.db, sources.id_at(context.db, address) or 0):
-            return context, crawled
-        downloader = _downloader(context, parse(address).host, fetching)
-        sitemap = site_pages.fetch_sitemap(address, downloader)
-    addresses = site_pages.addresses_in(sitemap, downloader)
-    by_key = {key_of(address): address for address in addresses}
-    known = imports.find(context.db, by_key, PUBLIC)
-    missing = {key: address for key, address in by_key.items() if key not in known}
-    _crawl(scratch, missing, _as_followed(context, parse(addresses[0]).host, fetching), left_out)
-    here = _articles(context, known, by_key, left_out)
-    fetched = _articles(scratch, imports.find(scratch.db, missing, PUBLIC), by_key, left_out)
-    return (scratch, fetched + _copy(context, here, scratch)) if fetched else (context, here)
+def _link(page: Page, url: str) -> dict[str, Any]:
+    return {"url": url, "title": page.title, "published": iso(page.published), "excerpt": page.excerpt}
 
 
-def _downloader(context: Context, host: str, fetching: Fetching) -> PoliteDownloader:
-    fetching = _as_followed(context, host, fetching)
-    return PoliteDownloader(fetching.delay, host if fetching.allow_private else None)
-
-
-def _as_followed(context: Context, host: str, fetching: Fetching) -> Fetching:
-    """What the owner chose for a source on the same host holds here too."""
-    for source in sources.all_rows(context.db):
-        if parse(source.url).host == host:
-            delay = source.delay if fetching.delay is None else fetching.delay
-            fetching = fetching._replace(delay=delay, allow_private=fetching.allow_private or source.allow_private)
-    return fetching
-
-
-def _crawl(scratch: Context, addresses: dict[str, str], fetching: Fetching, left_out: dict[str, str]) -> None:
-    """Fetch just these, as politely as any source. The first stands as the source that the others belong to."""
-    if not addresses:
-        return
-    (_, first), *others = addresses.items()
-    followed = Sources(scratch)
-    [added] = followed.add(
-        first, depth=0, max_pages=options.MAX_PAGES, delay=fetching.delay, allow_private=fetching.allow_private
-    )
-    with scratch.db.write(durable=False):
-        hosts.put_state(scratch.db, parse(first).host, time.time(), 0, 0)  # It has just been asked for the sitemap.
-        frontier.add(scratch.db, added.source.id, [options.own_lead(url, "page", key) for key, url in others])
-    followed.crawl(on_progress=fetching.on_progress)
-    reasons = {key_of(url): reason for url, reason in frontier.problems(scratch.db, added.source.id, len(addresses))}
-    for key in addresses.keys() - imports.find(scratch.db, addresses, PUBLIC).keys():
-        left_out[addresses[key]] = reasons.get(key, "It could not be fetched")
-
-
-def _articles(
-    library: Context, found: dict[str, int], addresses: dict[str, str], left_out: dict[str, str]
-) -> list[int]:
-    articles = set(exports.articles_among(library.db, found.values()))
-    left_out.update({addresses[key]: site_pages.NOT_AN_ARTICLE for key, page in found.items() if page not in articles})
-    return sorted(articles)
-
-
-def _copy(context: Context, ids: list[int], scratch: Context) -> list[int]:
-    stored = (
-        page
-        for start in range(0, len(ids), MAX_LIMIT)
-        for page in page_queries.by_id(context.db, ids[start : start + MAX_LIMIT], text=True).values()
-    )
-    imported = (
-        ImportedPage(0, page.url, key_of(page.url), page.title, page.text or "", origin=Origin(language=page.language))
-        for page in stored
-    )
-    return [page for _, batch in extracted(batches(imported)) for page in _put(scratch, batch)]
-
-
-def _put(scratch: Context, batch: Iterable[NewPage | Skip]) -> list[int]:
-    with scratch.db.write(durable=False):
-        new = [page for page in batch if isinstance(page, NewPage)]
-        return [stored.id for stored in pages.put(scratch.db, new, scratch.now())]
-
-
-def _shown(address: str, base: str) -> str:
-    url = parse(address)
-    return base.rstrip("/") + url.pathname + url.search
-
-
-@contextmanager
-def _scratch() -> Generator[Context]:
-    with (
-        tempfile.TemporaryDirectory(prefix="likelier-", ignore_cleanup_errors=True) as folder,
-        closing(Shared(Store(Path(folder) / "site.db"))) as shared,
-    ):
-        yield Context(shared, OWNER)
+def _by_language(pages: list[Page]) -> list[list[int]]:
+    """A page whose language is unknown goes with the site's main one."""
+    main = next(iter(Counter(page.language for page in pages if page.language).most_common(1)), [None])[0]
+    groups: defaultdict[str | None, list[int]] = defaultdict(list)
+    for page in pages:
+        groups[page.language or main].append(page.id)
+    return list(groups.values())

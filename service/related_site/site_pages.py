@@ -1,7 +1,8 @@
 """Finding a site's pages, in a folder of built HTML or in its sitemap."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ from ...crawler.fetch.problems import too_large
 from ...crawler.jobs import UrlList
 from ...crawler.parse.url_lists import read_url_list
 from ...crawler.urls import safety
+from .paths import FOLDER_ORIGIN
 
 MAX_PAGES = 200_000
 MAX_SITEMAPS = 1000
@@ -26,19 +28,24 @@ MAX_SITEMAPS = 1000
 NOT_AN_ARTICLE = "It is a list of links, or has no text of its own"
 
 _FILES_AT_ONCE = 50
-_NO_SITE = "https://site.invalid/"
 
 
-def in_folder(folder: Path, left_out: dict[str, str]) -> Iterator[list[NewPage]]:
+def in_folder(folder: Path, is_excluded: Callable[[str], bool], left_out: dict[str, str]) -> Iterator[list[NewPage]]:
     """Batches of pages, at the paths that a web server would give them."""
     names = sorted(
         file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.suffix.lower() in (".html", ".htm")
     )
+    names = [name for name in names if not is_excluded(_address_of(name))]
     _check_count(len(names))
     groups = (names[start : start + _FILES_AT_ONCE] for start in range(0, len(names), _FILES_AT_ONCE))
     for group, outcomes in in_order(_read_files, ((group, (folder, group)) for group in groups)):
         left_out.update({name: why for name, why in zip(group, outcomes, strict=True) if isinstance(why, str)})
         yield [page for page in outcomes if isinstance(page, NewPage)]
+
+
+def _address_of(name: str) -> str:
+    path = re.sub(r"(^|/)index\.html?$", r"\1", name)
+    return f"{FOLDER_ORIGIN}/" + quote(path, safe="/!$&'()*+,;=:@", errors="surrogateescape")
 
 
 def _read_files(job: tuple[Path, list[str]]) -> list[NewPage | str]:
@@ -59,8 +66,7 @@ def _read_file(file: Path, name: str) -> tuple[str, Document]:
         raise BadInput("It is not one of the site's pages")
     if file.stat().st_size > MAX_PAGE_BYTES:
         raise TooLarge(too_large(MAX_PAGE_BYTES).reason)
-    path = name.removesuffix(file.name) if file.stem == "index" else name
-    url = _NO_SITE + quote(path, safe="/!$&'()*+,;=:@", errors="surrogateescape")
+    url = _address_of(name)
     page = read_html(decode(file.read_bytes()), url, links=False)
     if page.noindex or (page.refresh and page.refresh != url):
         raise BadInput("It redirects, or asks not to be indexed")
@@ -74,7 +80,7 @@ def read_sitemap_file(file: Path) -> UrlList:
         data = stream.read(MAX_CATALOGUE_BYTES + 1)
     if len(data) > MAX_CATALOGUE_BYTES:
         raise TooLarge(f"{file}: {too_large(MAX_CATALOGUE_BYTES).reason}")
-    return _url_list(str(file), _NO_SITE, data, "")
+    return _url_list(str(file), FOLDER_ORIGIN, data, "")
 
 
 def fetch_sitemap(address: str, downloader: PoliteDownloader) -> UrlList:
@@ -108,7 +114,7 @@ def addresses_in(first: UrlList, downloader: PoliteDownloader) -> list[str]:
 
 def main_host(sitemap: UrlList) -> str:
     hosts = Counter(parse(entry.url).host for entry in sitemap.entries)
-    if not hosts or max(hosts, key=hosts.__getitem__) == parse(_NO_SITE).host:
+    if not hosts or max(hosts, key=hosts.__getitem__) == parse(FOLDER_ORIGIN).host:
         raise BadInput("The sitemap lists no full addresses; give the folder of built HTML instead")
     return max(hosts, key=hosts.__getitem__)
 

@@ -1,7 +1,12 @@
 """Related pages for a whole site, from each kind of input."""
 
 import json
+import re
+import shutil
+import subprocess
+from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from import_samples import invoke
@@ -11,6 +16,7 @@ from samples import sample_page, store_pages
 from likelier.common.errors import BadInput, TooLarge
 from likelier.service.related_site import site_pages
 
+DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {f"/{topic}/{number}/": (topic, number) for topic in ("baking", "stars", "code") for number in range(4)}
 
 
@@ -50,10 +56,72 @@ def folder(tmp_path):
 
 
 def test_a_folder_by_the_command(library, folder, tmp_path):
-    done = invoke(library, "site-related", folder, "--limit", 3, "--base", "/blog/", "-o", tmp_path / "related.json")
+    done = invoke(library, "site-related", folder, "--limit", 3, "--base", "/blog/", "-o", tmp_path / "data/a.json")
     assert "Pages: 12. Left out: 3." in done.stderr
-    assert_related_by_topic(json.loads((tmp_path / "related.json").read_bytes()), "/blog")
+    assert_related_by_topic(json.loads((tmp_path / "data/a.json").read_bytes()), "/blog")
     assert not library.pages.any()
+
+
+def test_pages_keep_to_their_language_and_come_with_a_date_and_an_excerpt(library, folder):
+    text = "Der Teig für das Brot ruht über Nacht, und die Kruste wird im Ofen dunkel: sourdough, rye, flour. " * 5
+    head = '<meta property="article:published_time" content="2024-05-01">'
+    for name, ending in (("eins", "Wir backen am Morgen."), ("zwei", "Der Sauerteig braucht Wasser und Mehl. " * 30)):
+        (folder / f"{name}.html").write_text(page(name, text + ending, head=head), encoding="utf-8")
+    pages = library.exports.site_related(folder, limit=20).pages
+    [link] = pages["/eins.html"]
+    assert (link["url"], link["published"], link["excerpt"][:8]) == ("/zwei.html", "2024-05-01T00:00:00Z", "Der Teig")
+    assert len(pages["/baking/0/"]) == 11
+    assert len(library.exports.site_related(folder, limit=20, any_language=True).pages["/baking/0/"]) == 13
+
+
+def test_exclude_and_min_score(library, folder):
+    pages = library.exports.site_related(folder, base="blog", exclude=["/blog/code", "sta*/[12]"], limit=20).pages
+    assert sorted(pages) == [f"/blog/baking/{n}/" for n in range(4)] + ["/blog/stars/0/", "/blog/stars/3/"]
+    assert {link["url"] for links in pages.values() for link in links} == set(pages)
+    lowest = pages["/blog/baking/0/"][2]["score"]
+    pages = library.exports.site_related(folder, exclude=["/code/", "sta*/[12]"], min_score=lowest).pages
+    assert [link["url"][:8] for link in pages["/baking/0/"]] == ["/baking/"] * 3
+
+
+def test_a_sitemap_s_excluded_pages_are_not_fetched_and_its_subpath_is_not_doubled(library, site):
+    options = {"base": "https://example.org/code", "exclude": ["baking", "stars", "gone"], "delay": 0}
+    related = library.exports.site_related(site.url("/pages.xml"), allow_private=True, **options)
+    assert list(related.pages) == [f"https://example.org/code/{n}/" for n in range(4)]
+    assert not [path for path in site.paths if "baking" in path]
+
+
+def test_the_public_endpoint_keeps_to_the_page_s_language(library):
+    source = library.sources.add("https://mine.example/")[0].source.id
+    german = "Der Teig für das Brot ruht über Nacht, und die Kruste wird im Ofen dunkel: sourdough, rye, flour."
+    own = [sample_page("baking", n, source_id=source) for n in range(4)]
+    store_pages(library, [*own, sample_page("baking", 9, text=german, source_id=source)])
+    library.exports.set_public(source)
+    assert [item.page.language for item in library.exports.public_related(own[0]["url"]).items] == ["en"] * 3
+    assert len(library.exports.public_related(own[0]["url"], any_language=True).items) == 4
+
+
+@pytest.mark.skipif(not shutil.which("hugo"), reason="needs hugo")
+def test_the_hugo_recipe_under_a_subpath(library, tmp_path):
+    recipe = (DOCS / "site-owners.md").read_text("utf-8").split("```go-html-template")[1].split("```")[0]
+    files = {
+        "config.toml": 'baseURL = "https://example.org/blog/"',
+        "layouts/_default/single.html": "<title>{{ .Title }}</title><article>{{ .Content }}</article>" + recipe,
+    }
+    for path, which in PAGES.items():
+        files[f"content{path[:-1]}.md"] = "---\ntitle: {title}\n---\n{text}".format(**sample_page(*which))
+    for name, text in files.items():
+        (file := tmp_path / "site" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+    build = partial(subprocess.run, ["hugo", "--quiet"], cwd=tmp_path / "site", check=True)
+    build()
+    for base in ("", "/blog", "https://example.org/blog/"):
+        options = "--limit", 3, "--base", base, "-o", tmp_path / "site/data/related.json"
+        invoke(library, "site-related", tmp_path / "site/public", *options)
+        build()
+        links = re.findall(
+            'href="(?:https://example.org)?(.*?)"', (tmp_path / "site/public/code/0/index.html").read_text()
+        )
+        assert sorted(links) == [f"/blog/code/{n}/" for n in (1, 2, 3)]
 
 
 def test_a_sitemap_fetches_only_what_the_library_lacks(library, site):
