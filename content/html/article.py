@@ -1,12 +1,12 @@
 """Choosing what an article shows beside its main text: captions, footnotes, lists of links, pictures and embeds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from .blocks import Block, Box, Media
-from .class_hints import CONTENT, HIDDEN
+from .blocks import HEADINGS, Block, Box, Media
+from .class_hints import BOILERPLATE, CONTENT, HIDDEN, LEAD
 from .embeds import embedded_address
 from .images import is_at_most, is_image_file, noscript_around, source_of
 from .links import Resolver
@@ -14,10 +14,11 @@ from .main_text import MainContent
 from .outline import Outline
 from .surroundings import Surroundings, is_closing
 
-_NOTE_REFERENCES = 'a[href*="#"]:is(sup > *, :has(> sup), [role=doc-noteref], [class*=footnote])'
+NOTE_REFERENCE = 'a[href*="#"]:is(sup > *, :has(> sup), [role=doc-noteref], [class*=footnote])'
 _LONGEST_NOTE = 10  # blocks
 _CAPTION_REACH = 6  # the most boxes between a picture or its caption and the box that holds both
 _HEADLINE_DISTANCE = 15  # the most blocks between a headline and its article's body
+_SUBTITLE = 40  # the least size of one
 _LARGEST_TRACKER = 2  # pixels
 
 
@@ -34,6 +35,7 @@ class Article:
 
     blocks: set[Block]
     figures: list[Figure]
+    posts: Sequence[Box] = ()  # those of a forum's thread
 
 
 def whole_fragment(outline: Outline, resolver: Resolver) -> Article:
@@ -50,6 +52,7 @@ def main_article(outline: Outline, content: MainContent, text: list[Block], reso
     end = max((block.index + 1 for block in (*text[-1:], *content.extras[-1:])), default=content.root.end)
     end = _end_of_pictures(outline.blocks, end, content.root)
     start = _headline_before(outline, start)
+    shown.update(_subtitle(outline.blocks[start : start + 2], text))
     surroundings = Surroundings(outline, shown, content.root)
     nearby = [
         item
@@ -62,7 +65,21 @@ def main_article(outline: Outline, content: MainContent, text: list[Block], reso
         and surroundings.allow(item)
     ]
     figures = [figure for figure in _figures(nearby, resolver) if surroundings.suit(figure.media, figure.address)]
-    return Article(shown | _captions(outline.blocks[start:end], figures, surroundings), figures)
+    return Article(shown | _captions(outline.blocks[start:end], figures, surroundings), figures, content.posts)
+
+
+def _subtitle(opening: list[Block], text: list[Block]) -> list[Block]:
+    """The line under a headline that sums up the article, unless the text opens with the same words."""
+    if len(opening) < 2 or not opening[0].is_headline:
+        return []
+    line = opening[1]
+    is_marked = line.box.tag in HEADINGS or line.box.label & LEAD
+    is_new = all(block.text[:_SUBTITLE] != line.text[:_SUBTITLE] for block in text[:3])
+    return (
+        [line]
+        if is_marked and is_new and line.size >= _SUBTITLE and not line.linked and line.box.label < BOILERPLATE
+        else []
+    )
 
 
 def _end_of_pictures(blocks: list[Block], end: int, root: Box) -> int:
@@ -129,7 +146,7 @@ def _small_boxes_around(box: Box | None) -> Iterator[Box]:
 
 def _footnotes(outline: Outline, root: Box) -> list[Block]:
     """The blocks that the text's note references lead to, wherever they stand."""
-    names = {unquote(link.attrs.sget("href").partition("#")[2]) for link in root.node.css(_NOTE_REFERENCES)}
+    names = {unquote(link.attrs.sget("href").partition("#")[2]) for link in root.node.css(NOTE_REFERENCE)}
     if not names:
         return []
     boxes = {box.node.mem_id: box for box in outline.boxes}
@@ -156,10 +173,10 @@ def _opens_article(media: Media, root: Box) -> bool:
 def _headline_before(outline: Outline, start: int) -> int:
     """Where the article begins: at a headline shortly before its text, since a picture often lies between the two."""
     before = outline.blocks[max(start - _HEADLINE_DISTANCE, 0) : start]
-    if any(block.box.tag == "h1" for block in outline.blocks[start : start + 3]):
+    if any(block.is_headline for block in outline.blocks[start : start + 3]):
         return start
     return next(
-        (block.index for block in reversed(before) if block.box.tag == "h1" and not block.linked),
+        (block.index for block in reversed(before) if block.is_headline and not block.linked),
         start,
     )
 

@@ -64,21 +64,27 @@ def _split(byline: str) -> list[str]:
 
 def _bylines(tree: LexborHTMLParser, metadata: Metadata) -> Iterator[list[str]]:
     things = metadata.things
-    names = {text_in(thing, "@id"): text_in(thing, "name") for thing in things if text_in(thing, "@id")}
-    for thing in sorted(things, key=is_article, reverse=True):
-        if not is_a(thing, "Comment", "Product", "ImageObject", "WebSite"):
-            yield [
-                (text_in(author, "name") or names.get(text_in(author, "@id"), ""))
-                if isinstance(author, dict)
-                else author
-                for author in values_of(thing.get("author"))
-                if isinstance(author, dict | str)
-            ]
+    names = {
+        text_in(thing, "@id"): text_in(thing, "name")
+        for thing in things
+        if "@id" in thing and not is_a(thing, "Organization")
+    }
+    works = [thing for thing in things if not is_a(thing, "Comment", "Product", "ImageObject", "WebSite")]
+    for work in sorted(works, key=is_article, reverse=True):
+        yield [_name(author, names) for author in values_of(work.get("author"))]
     yield from map(metadata.all_of, _META_NAMES)
     for node in filter(is_the_pages_own, (tree.body.css(_MARKED) if tree.body else [])[:5]):
-        yield [
-            name.attrs.get("content") or name.text(separator=" ") for name in node.css(_NAME_IN_BYLINE)[:10] or [node]
-        ]
+        parts = node.css(_NAME_IN_BYLINE)[:10] or [node]
+        yield [part.attrs.get("content") or part.text(separator=" ") for part in parts]
+
+
+def _name(author: object, names_by_id: dict[str, str]) -> str:
+    """The name of a JSON-LD author, unless that is an organisation, which is mostly the site itself."""
+    if not isinstance(author, dict):
+        return author if isinstance(author, str) else ""
+    return (
+        "" if is_a(author, "Organization") else text_in(author, "name") or names_by_id.get(text_in(author, "@id"), "")
+    )
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:

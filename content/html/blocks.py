@@ -41,6 +41,10 @@ class Block:
     nodes: list[LexborNode]  # the nodes that its text came from
 
     @property
+    def is_headline(self) -> bool:
+        return self.box.tag == "h1" or (self.box.parent is not None and self.box.parent.tag == "h1")
+
+    @property
     def is_verbatim(self) -> bool:
         """Whether it is code or a table's datum, where any word may stand alone and anything may be repeated."""
         return self.box.tag in PREFORMATTED or self.box.tag in CELLS or _row_of(self) is not None
@@ -75,6 +79,20 @@ def render(blocks: list[Block]) -> str:
 
 def size_of(blocks: list[Block]) -> int:
     return sum(block.size for block in blocks)
+
+
+def ancestry(boxes: list[Box]) -> tuple[set[Box], Box]:
+    """Return the boxes with all of their ancestors, and the innermost box that holds them all."""
+    path = [boxes[0]]
+    while parent := path[-1].parent:
+        path.append(parent)
+    found, junctions = set(path), set()
+    for box in boxes:
+        while box not in found and box.parent:
+            found.add(box)
+            box = box.parent
+        junctions.add(box)
+    return found, next(box for box in reversed(path) if box in junctions)
 
 
 def _row_of(block: Block) -> Box | None:

@@ -51,17 +51,18 @@ def tidy_sections(blocks: list[Block], *, marked: bool) -> list[Block]:
 def extra_blocks(candidates: list[Block], text: list[Block]) -> list[Block]:
     """Return what an author wrote within or after the text, but the text leaves out, with the headings above it.
 
-    These are lines and lists of links, and list items and quotations that repeat something.
+    These are lines and lists of links, and list items, quotations and summaries that repeat something.
     """
     chosen, extras, heading = set(text), [], None
     for block in candidates:
         box = block.box
         if not text or block.index < text[0].index or block in chosen:
             heading = None
-        elif box.tag in HEADINGS and block.linked < _LINKED:
+        elif box.tag in HEADINGS and (block.linked < _LINKED or block.index > text[-1].index):
             heading = block
         elif (
             block.cell
+            or box.tag == "summary"
             or _is_listed_or_quoted(box)
             or (block.linked >= _LINKED and box.tag in _WRITTEN and not block.opening_link.startswith("#"))
         ):

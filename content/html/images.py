@@ -23,7 +23,9 @@ _PLACEHOLDER = re.compile(
 _ICON = re.compile(r"(?<![a-z])(?:icons?|favicon|(?:gr)?avatars?|buttons?|spinner|emoji)(?![a-z])", re.I)
 _LOGO = re.compile(r"(?<![a-z])(?:logos?|badges?)(?![a-z])", re.I)
 # `hqdefault.jpg` and its like are stills from a video.
-_STAND_IN = re.compile(r"(?<!hq|mq|sd|es)default|fallback|placeholder|logo", re.I)
+_STAND_IN = re.compile(
+    r"(?<!hq|mq|sd|es)default|fallback|placeholder|logo|(?:^og|^og-image|open-?graph|social-?card)\.\w+$", re.I
+)
 
 
 def source_of(image: LexborNode, resolver: Resolver) -> str | None:

@@ -28,6 +28,7 @@ class MainContent:
     root: Box  # the element that holds it
     region: list[Block]  # all of the page's main area but its labelled boilerplate, links and teasers included
     forum: bool
+    posts: list[Box]  # those of a thread
     contents: int  # how many blocks of the region are in its table of contents
 
 
@@ -43,7 +44,8 @@ def find_content(outline: Outline, url: str) -> MainContent:
     drop_stock_phrases(page, forum=forum)
     drop_teasers(page, url)
     drop_tool_panel(page, outline.switches)
-    if forum and (posts := _posts(page, boxes, area)):
+    posts = _posts(page, boxes, area) if forum else []
+    if posts:
         root, blocks = area, [block for post in posts for block in page.within(post)]
     elif not forum and (root := _article_body(page, boxes, area)):
         drop_ambiguous(page, root)
@@ -57,7 +59,9 @@ def find_content(outline: Outline, url: str) -> MainContent:
         root = _whole_section(page, most)
         blocks = _lead(page, root) + tidy_sections(page.within(root), marked=marked)
     text = without_repeats(blocks)
-    return MainContent(text, extra_blocks(blocks if forum else page.within(root), text), root, region, forum, contents)
+    return MainContent(
+        text, extra_blocks(blocks if forum else page.within(root), text), root, region, forum, posts, contents
+    )
 
 
 def _main_area(page: Candidates) -> Box:

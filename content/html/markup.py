@@ -10,7 +10,8 @@ from .article import Article
 from .blocks import HEADINGS
 from .links import Resolver
 from .outline import Outline
-from .pruning import cut_out, rename
+from .pruning import cut_out
+from .restyling import restyle
 
 _CONTAINERS = "address article aside center dialog fieldset footer form header hgroup legend main nav noscript section"
 _RENAMED = {
@@ -23,21 +24,22 @@ _RENAMED_TAG = re.compile(rf"(</?)({'|'.join([*_RENAMED, *_DEMOTED])})(?=[\s>])"
 _EMPTY = ":is(p, li, h1, h2, h3, h4, h5, h6, div):empty:not([id])"
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+")  # Hebrew, Arabic and their neighbours
 _SAMPLE = 100
-_LONGEST_DATA_CELL = 1000
+_TAKES_AN_ID = HEADINGS | {"a", "dd", "div", "dt", "figure", "li", "p", "sup", "table", "td", "tr"}
+# A rule with no text after it, and a line break at the edge of a block.
+_IDLE_BREAK = re.compile(r"<hr[^<>]*>(?=(?:\s|</?div\b[^<>]*>|</\w+>)*+(?:<hr|\Z))|<br>(?=\s*+</?(?:div|p|h\d)\b)")
 
 
 def article_html(tree: LexborHTMLParser, outline: Outline, article: Article, resolver: Resolver) -> str:
     """The article's HTML. The tree is taken apart to make it, so everything else must be read first."""
     is_right_to_left = _is_right_to_left(article)
     holder = cut_out(tree, outline, article)
+    restyle(holder)
     _rewrite_links(holder, resolver)
-    _unwrap_layout_tables(tree, holder)
-    for node in holder.css('script[type^="math/tex"]'):
-        rename(tree, node, "code")
-    for node in holder.css(_EMPTY)[holder.first_child is None :]:
+    for node in holder.css(_EMPTY):
         node.decompose(recursive=False)
     names = _RENAMED | _DEMOTED if any(block.box.tag == "h1" for block in article.blocks) else _RENAMED
     html = _RENAMED_TAG.sub(lambda tag: tag[1] + names.get(tag[2], tag[2]), holder.inner_html or "")
+    html = _IDLE_BREAK.sub("", html)
     return sanitize(f'<div dir="rtl">{html}</div>' if is_right_to_left else html)
 
 
@@ -88,48 +90,9 @@ def _id_of(name: str) -> str:
 
 def _set_id(node: LexborNode, name: str) -> None:
     """Put the id on the element, or on an anchor before it where the sanitiser would drop the element."""
-    if node.id is None and node.tag in (
-        *HEADINGS,
-        "a",
-        "li",
-        "p",
-        "div",
-        "sup",
-        "dt",
-        "dd",
-        "table",
-        "tr",
-        "td",
-        "figure",
-    ):
+    if node.id is None and node.tag in _TAKES_AN_ID:
         node.attrs["id"] = name
     else:
         anchor = node.parser.create_node("a")
         anchor.attrs["id"] = name
         node.insert_before(anchor, move=True)
-
-
-def _unwrap_layout_tables(tree: LexborHTMLParser, holder: LexborNode) -> None:
-    """Turn the tables that only position their content into plain blocks."""
-    tables = holder.css("table")
-    if not tables:
-        return
-    outer = {table.mem_id for table in holder.css("table:has(table)")}
-    for table in tables:
-        groups = [child for child in table.iter() if child.tag in ("thead", "tbody", "tfoot")]
-        rows = [row for group in groups for row in group.iter() if row.tag == "tr"]
-        cells = [cell for row in rows for cell in row.iter() if cell.tag in ("td", "th")]
-        has_headers = any(cell.tag == "th" for cell in cells)
-        if table.attrs.get("role") == "presentation" or (
-            not has_headers and (table.mem_id in outer or _is_layout(rows, cells))
-        ):
-            for node in (*cells, *(child for child in table.iter() if child.tag == "caption")):
-                rename(tree, node, "div")
-            for node in (*rows, *groups):
-                node.unwrap(delete_empty=True)
-            rename(tree, table, "div")
-
-
-def _is_layout(rows: list[LexborNode], cells: list[LexborNode]) -> bool:
-    sizes = [len(cell.text(strip=True)) for cell in cells]
-    return len(cells) <= len(rows) or sum(map(bool, sizes)) < 2 or max(sizes) > _LONGEST_DATA_CELL

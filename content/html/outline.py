@@ -141,6 +141,8 @@ class Outline:
             elif handling == _BREAK:
                 if pieces:
                     self._add_break(node, box, in_pre)
+                elif not (self.media and self.media[-1].index == len(blocks)):
+                    self.unread.append(node)
             elif handling == _SKIP:
                 self.unread.append(node)
             elif handling != _RUBY:  # a reading aid, which is shown but is no part of the text

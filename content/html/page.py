@@ -7,7 +7,7 @@ from html import escape
 from ..characters import clean
 from ..document import Document
 from ..sanitize import sanitize
-from .article import Article, Figure, main_article, whole_fragment
+from .article import Figure, main_article, whole_fragment
 from .authors import page_authors
 from .blocks import render
 from .index_pages import is_named_as_listing, is_running_prose
@@ -46,7 +46,7 @@ def read_html(html: str | bytes, url: str, *, links: bool = True, xhtml: bool = 
         kind == "article" and is_running_prose(content) and not is_named_as_listing(title, url.partition("?")[0])
     )
     canonical, feeds = declared_links(tree, resolver)
-    article = Article(article.blocks - {headline_of(blocks, title)}, article.figures)
+    article = replace(article, blocks=article.blocks - {headline_of(blocks, title)})
     document = Document(
         title=title,
         text=text,

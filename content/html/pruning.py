@@ -4,10 +4,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...common.addresses import site_of
 from .article import Article, Figure
-from .blocks import CELLS, Box
-from .class_hints import CAPTION
+from .blocks import CELLS, Box, ancestry
 from .images import declared_size, noscript_around
 from .outline import Outline
+from .restyling import flatten_code, mark_captions, rule_off
 
 # An article that lies within one of these keeps the element. Of any other, it keeps only the content.
 _MEANINGFUL = frozenset(("blockquote", "dl", "figure", "ol", "p", "pre", "table", "ul", "h1", "h2", "h3", "h4"))
@@ -23,41 +23,18 @@ def cut_out(tree: LexborHTMLParser, outline: Outline, article: Article, *, whole
     owners = [block.box for block in article.blocks] + [figure.media.box for figure in article.figures]
     if not owners:
         return holder
-    needed, scope = _ancestry([*owners, outline.boxes[-1]] if whole else owners)
+    needed, scope = ancestry([*owners, outline.boxes[-1]] if whole else owners)
     for figure in article.figures:
         _put_in_place(tree, figure)
     _remove_the_rest(outline, article, needed)
+    flatten_code(article)
+    rule_off([post for post in article.posts if post in needed][1:])
     while scope.tag == "tr" and scope.parent:
         scope = scope.parent
     for node in [scope.node] if scope.tag in _MEANINGFUL else list(scope.node.iter(include_text=True)):
         holder.insert_child(node, move=True)
-    _mark_captions(tree, needed - {scope}, article)
+    mark_captions(needed - {scope}, article)
     return holder
-
-
-def rename(tree: LexborHTMLParser, node: LexborNode, tag: str) -> None:
-    """Replace an element by one with another tag and the same content."""
-    renamed = tree.create_node(tag)
-    for name in ("id", "dir"):
-        if value := node.attrs.get(name):
-            renamed.attrs[name] = value
-    for child in list(node.iter(include_text=True)):
-        renamed.insert_child(child, move=True)
-    node.replace_with(renamed, move=True)
-
-
-def _ancestry(boxes: list[Box]) -> tuple[set[Box], Box]:
-    """Return the boxes with all of their ancestors, and the innermost box that holds them all."""
-    path = [boxes[0]]
-    while parent := path[-1].parent:
-        path.append(parent)
-    found, junctions = set(path), set()
-    for box in boxes:
-        while box not in found and box.parent:
-            found.add(box)
-            box = box.parent
-        junctions.add(box)
-    return found, next(box for box in reversed(path) if box in junctions)
 
 
 def _remove_the_rest(outline: Outline, article: Article, needed: set[Box]) -> None:
@@ -98,15 +75,3 @@ def _embed_label(figure: Figure) -> str:
     if name:
         return f"{name} ({site_of(address)})"
     return address if len(address) <= _LONGEST_LABEL else f"{address[:_LONGEST_LABEL]}…"
-
-
-def _mark_captions(tree: LexborHTMLParser, boxes: set[Box], article: Article) -> None:
-    """Give captions that are marked only by their class the elements that are meant for them."""
-    pictured = _ancestry([figure.media.box for figure in article.figures])[0] if article.figures else set()
-    for box in boxes:
-        if box.label & CAPTION and box.tag in ("div", "p") and box.parent:
-            if box in pictured:
-                if box.end - box.start <= 3 and box.parent.tag != "figure":
-                    rename(tree, box.node, "figure")
-            elif box.parent in pictured and box.parent.tag != "figcaption":
-                rename(tree, box.node, "figcaption")

@@ -33,7 +33,8 @@ def page_title(tree: LexborHTMLParser, tags: dict[str, str], blocks: list[Block]
     if _key(shared) not in sites | sides and _key(shared) in map(_key, headlines):
         return shared
     if not cuts:
-        return title
+        own = title.partition(": ")[2]  # "Site: Headline"
+        return own if len(own) > _SHORT_NAME and _key(own) in map(_key, headlines) else title
     if _key(title) in map(_key, headlines) and _key(cuts[-1][1]) not in sites:
         return title
     opening = [_key(block.text) for block in shown[:3] if block.box.tag in HEADINGS]
@@ -48,8 +49,8 @@ def headline_of(blocks: list[Block], title: str) -> Block | None:
     """Return the heading at the start of the main text that repeats the title."""
     name = _key(title)
     for block in blocks[:3]:
-        own = _key(block.text[:MAX_TITLE_LENGTH]) if block.box.tag in HEADINGS else ""
-        if own and name and (own == name or (block.box.tag == "h1" and (own in name or name in own))):
+        own = _key(block.text[:MAX_TITLE_LENGTH]) if block.box.tag in HEADINGS or block.is_headline else ""
+        if own and name and (own == name or (block.is_headline and (own in name or name in own))):
             return block
     return None
 

@@ -58,6 +58,16 @@ def test_structure_is_kept_as_it_is(html):
         ("<h2 id=w><a href=#w>Winter</a><a href=#w>¶</a></h2>", "<h2>Winter</h2>"),
         ("<section><p>One.</p></section><p>&nbsp;</p><ul><li><svg></svg></ul>", "<div><p>One.</p></div>"),
         ("<pre><span class=linenos>1</span><span class=k>go</span></pre>", "<pre>go</pre>"),
+        ("<pre><div>a &lt; b<br></div><div>  c<br></div></pre>", "<pre>a &lt; b\n  c</pre>"),
+        (
+            "<div class=admonition><p class=admonition-title>Warning</p><p>They sting.</p></div>",
+            "<blockquote><p><strong>Warning</strong></p><p>They sting.</p></blockquote>",
+        ),
+        ("<br><br><p>One.<br></p><hr><hr><br>", "<p>One.</p><hr>"),
+        (
+            "<figure><img src=/a.jpg><figcaption><span>A hive</span><span>Photo: Ann</span></figcaption></figure>",
+            f"<figure>{image('a.jpg')}<figcaption>A hive Photo: Ann</figcaption></figure>",
+        ),
         ("<table><tr><td><p>Only layout.</p></table>", "<div><div><p>Only layout.</p></div></div>"),
         ('<img src="data:image/gif;base64,R0" data-src=/a.jpg alt=Hive>', image("a.jpg", ' alt="Hive"')),
         ('<img src=/s.jpg srcset="/s.jpg 400w, /w_1,h_2/m.jpg 1400w,/l.jpg 4000w">', image("w_1,h_2/m.jpg")),
@@ -103,6 +113,22 @@ def test_the_picture_under_the_headline_is_kept_and_the_sites_banner_is_not():
     assert [node.attrs["src"] for node in LexborHTMLParser(read_html(html, URL).html).css("img")] == [
         "https://example.org/a.jpg"
     ]
+
+
+def test_the_subtitle_is_shown_but_is_not_text():
+    subtitle = "<h2>How a colony gets through the cold months</h2>"
+    document = read_html(f"<h1><div>Bees</div></h1>{subtitle}<div class=post-body>{BEFORE}{AFTER}</div>", URL)
+    assert document.html.startswith(subtitle) and document.text.startswith("Bees cluster")
+
+
+def test_a_threads_posts_are_ruled_off():
+    html = f"<div class=post><b>ann</b><div class=said>{BEFORE}</div></div><div class=post><div class=said>{AFTER}"
+    assert read_html(html, "https://example.org/threads/1").html.count("<hr>") == 1
+
+
+def test_a_note_number_on_the_line_is_raised():
+    html = "<p>Twenty<a class=footnote-anchor href=#n>1</a></p><p id=n>Roughly.</p>"
+    assert f'Twenty<a href="#article-n" {REL}><sup>1</sup></a>' in read_fragment(html, URL).html
 
 
 def test_headings_move_down_a_level_where_an_article_uses_the_first():
