@@ -34,7 +34,7 @@ def set_interest() -> ResponseReturnValue:
 
 @blueprint.post("/profile/sources")
 @forms.on_mistake(interests)
-def prefer_source() -> ResponseReturnValue:
+def set_source_level() -> ResponseReturnValue:
     current_profile().prefer_source(forms.whole("source"), cast(SourceLevel, forms.text("level")))
     return forms.go("interests", _anchor="sources")
 
