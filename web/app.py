@@ -31,6 +31,12 @@ MAX_UPLOAD = MAX_FILE_BYTES + 100_000
 _STATIC = Path(__file__).with_name("static")
 
 
+class _App(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Name the route and not the path, which may hold a feed's secret."""
+        self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
+
+
 class _Id(IntegerConverter):
     """A number in a path that SQLite can hold."""
 
@@ -42,7 +48,7 @@ def create_app(library: Library, *, permit_private: bool = False, crawling: bool
 
     `crawling` says whether this process also crawls, so that pages can tell people what they are waiting for.
     """
-    app = Flask(__name__, static_folder=_STATIC)
+    app = _App(__name__, static_folder=_STATIC)
     app.config.update(
         PERMIT_PRIVATE=permit_private,
         CRAWLING=crawling,

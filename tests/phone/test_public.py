@@ -99,6 +99,12 @@ def test_a_profile_that_is_not_ready_has_an_empty_feed_until_it_is(library, clie
     assert entries(client, address)
 
 
+def test_a_failure_is_logged_without_the_secret(library, client, address, monkeypatch, caplog):
+    monkeypatch.setattr(daily_picks, "recent_picks", None)
+    assert client.get(address).status_code == 500
+    assert "Traceback" in caplog.text and library.exports.feed_secret() not in caplog.text
+
+
 def test_the_address_can_be_changed_and_revoked(library, client, address):
     assert invoke_json(library, "feed")["url"].endswith(address)
     new = urlsplit(invoke_json(library, "feed", "--new")["url"]).path
