@@ -117,6 +117,13 @@ def were_removed(db: Database, table: Literal["pages", "picks"], ids: Collection
     return db.value(sql, {"ids": json.dumps(list(ids)), "table": table}) == len(ids)
 
 
+def version(db: Database, profile: int) -> tuple[int | None, str | None]:
+    """A value that changes whenever an entry does, or which of them the profile has read or hidden."""
+    sql = """SELECT (SELECT sum(changes) FROM entry_counts WHERE reader IN (0, ?1)),
+                    (SELECT group_concat(page_id) FROM marks WHERE profile_id = ?1 AND mark = 'hidden')"""
+    return db.row(sql, [profile])
+
+
 def unread_by_source(db: Database, account: int, profile: int) -> Counter[int]:
     """For each source that has any, how many of its entries the profile has neither read nor hidden."""
     unread = PageFilter(account=account, profile=profile, read=False)

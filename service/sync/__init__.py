@@ -19,6 +19,7 @@ from ..exports.feed_items import FeedItems
 from ..profiles import Profile
 from .feeds import Feeds
 from .records import Feed, FeedCount, OwnFeed, Stream, SyncItem
+from .unread_cache import unread_positions
 
 MAX_ITEMS = 1000
 """How many items can be fetched at once."""
@@ -42,11 +43,12 @@ class Sync:
 
     def item_ids(self, stream: Stream, limit: int | None = None) -> list[Position]:
         """The date and id of the stream's first items, in its order."""
-        found = [
-            position
-            for selection in self._selections(stream)
-            for position in entries.positions(self._context.db, selection, limit or -1)
-        ]
+        found: list[Position] = []
+        for selection in self._selections(stream):
+            if stream.read is False and selection.saved is None:
+                found += unread_positions(self._context.store, selection, limit or -1)
+            else:
+                found += entries.positions(self._context.db, selection, limit or -1)
         found += (Position(pick.date, _PICK_IDS + pick.id) for pick in self._picks_in(stream))
         return sorted(found, reverse=not stream.oldest_first)[:limit]
 

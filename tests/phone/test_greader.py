@@ -118,6 +118,21 @@ def test_streams(app, household):
     assert [item_id(item["id"]) for item in contents.json["items"]] == [10, 9, 8] and contents.json["continuation"]
 
 
+def test_the_unread_list_follows_every_change(app, household):
+    profile, db = household.profile(), household._context.db
+    for change in (
+        lambda: profile.mark(1, "read"),
+        lambda: (profile.mark(1, "read", False), profile.mark(2, "read")),
+        lambda: profile.mark(3, "hidden"),
+        lambda: db.execute("UPDATE pages SET published = 5 WHERE id = 9"),
+        lambda: store_pages(household, [sample_page("baking", 50, source_id=1)]),
+    ):
+        before = app.ids("feed/1", xt=READ)
+        with db.write():
+            change()
+        assert before != app.ids("feed/1", xt=READ) == [page.id for page in profile.latest(source=1, unread=True).items]
+
+
 def test_an_entry_that_is_found_late_is_new_to_an_app(app, household):
     last_sync = int(time.time())
     [late] = store_pages(household, [sample_page("stars", 50, published=last_sync - 10**6, source_id=2)])

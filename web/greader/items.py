@@ -25,8 +25,7 @@ _WITHOUT_HREF = "Google Reader Python Client"
 @blueprint.route(f"{API}/stream/items/ids", methods=["GET", "POST"])
 def item_ids() -> Response:
     found, continuation = _window(values().get("s") or ids.READING_LIST, MAX_IDS)
-    refs = [{"id": str(item), "timestampUsec": f"{date * 10**6}"} for date, item in found]
-    return json({"itemRefs": refs} | continuation)
+    return json({"itemRefs": [{"id": str(item)} for _, item in found]} | continuation)
 
 
 @blueprint.route(f"{API}/stream/items/contents", methods=["GET", "POST"])

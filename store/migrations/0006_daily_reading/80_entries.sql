@@ -13,25 +13,26 @@ CREATE TABLE entry_counts (
     source INTEGER NOT NULL,
     owner_only INTEGER NOT NULL,
     entries INTEGER NOT NULL,
+    changes INTEGER NOT NULL,  -- rises whenever one of those entries is added, removed or changed
     PRIMARY KEY (reader, source, owner_only)
 ) WITHOUT ROWID;
 INSERT INTO entry_counts
-    SELECT reader, coalesce(source_id, 0), owner_only, count(*)
+    SELECT reader, coalesce(source_id, 0), owner_only, count(*), 1
     FROM (SELECT 0 AS reader, id AS page_id FROM pages UNION ALL SELECT profile_id, page_id FROM reads)
     JOIN pages ON id = page_id WHERE kind = 'article' AND holder = 0 GROUP BY 1, 2, 3;
 
 -- Inserting into this view adds `entries` to a count, if `is_entry`.
 CREATE VIEW entry_count_changes (reader, source, owner_only, is_entry, entries) AS SELECT 0, 0, 0, 0, 0 WHERE 0;
 CREATE TRIGGER entry_count_changed INSTEAD OF INSERT ON entry_count_changes WHEN new.is_entry BEGIN
-    INSERT INTO entry_counts VALUES (new.reader, coalesce(new.source, 0), new.owner_only, new.entries)
-    ON CONFLICT (reader, source, owner_only) DO UPDATE SET entries = entries + excluded.entries;
+    INSERT INTO entry_counts VALUES (new.reader, coalesce(new.source, 0), new.owner_only, new.entries, 1)
+    ON CONFLICT (reader, source, owner_only) DO UPDATE SET entries = entries + excluded.entries, changes = changes + 1;
 END;
 
 CREATE TRIGGER entry_added AFTER INSERT ON pages BEGIN
     INSERT INTO entry_count_changes
     VALUES (0, new.source_id, new.owner_only, new.kind = 'article' AND new.holder = 0, 1);
 END;
-CREATE TRIGGER entry_changed AFTER UPDATE OF source_id, owner_only, kind, holder ON pages BEGIN
+CREATE TRIGGER entry_changed AFTER UPDATE OF source_id, owner_only, kind, holder, published, first_seen ON pages BEGIN
     INSERT INTO entry_count_changes
     SELECT * FROM (SELECT 0 UNION ALL SELECT profile_id FROM reads WHERE page_id = new.id), (
         VALUES (old.source_id, old.owner_only, old.kind = 'article' AND old.holder = 0, -1),
