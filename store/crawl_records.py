@@ -21,7 +21,7 @@ class Provenance(StrEnum):
     FEED = "feed"
     """The page has the feed's text."""
     UNCONFIRMED = "unconfirmed"
-    """The page has this address's text, which has little in common with its feed entry or bookmark."""
+    """The page has this address's text, but nothing shows that it is not a notice."""
 
 
 class Skip(IntEnum):

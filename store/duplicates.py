@@ -39,6 +39,10 @@ def last_page_id(db: Database) -> int:
     return db.value("SELECT max(id) FROM pages") or 0
 
 
+def has_page_up_to(db: Database, source_id: int | None, page_id: int) -> bool:
+    return bool(db.value("SELECT 1 FROM pages WHERE source_id = ? AND id <= ? LIMIT 1", [source_id, page_id]))
+
+
 def detach(db: Database, key: str) -> None:
     """Free a key from its public page, also where it came to that page with someone's bookmark."""
     db.execute("DELETE FROM addresses WHERE key = ? AND page_id = ?", [key, pages.id_of(db, key)])

@@ -117,6 +117,20 @@ def delete(db: Database, visit_id: int) -> None:
     db.execute("DELETE FROM visits WHERE id = ?", [visit_id])
 
 
+def supersede(db: Database, rows: Iterable[int]) -> None:
+    """Never fetch these addresses again."""
+    db.execute_many(
+        f"""UPDATE visits SET skipped = {Skip.SUPERSEDED}, due_at = NULL, recheck_at = NULL, problem = NULL,
+                failures = 0, entry = NULL, fingerprint = NULL WHERE id = ?""",
+        [[row] for row in rows],
+    )
+
+
+def failing_for(db: Database, page_id: int) -> list[int]:
+    """The addresses of a page that failed when they were last fetched."""
+    return db.column("SELECT id FROM visits WHERE page_id = ? AND problem IS NOT NULL", [page_id])
+
+
 def forget_entries(db: Database, source_id: int, before: int) -> None:
     """Drop what the feed said about entries that have long been settled."""
     sql = """UPDATE visits SET entry = NULL WHERE source_id = ? AND tried_at < ? AND due_at IS NULL

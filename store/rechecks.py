@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from ..common.addresses import key_of
 from ..common.dates import DAY, HOUR
 from .crawl_records import READY, FrontierRow, NewUrl, Task
 from .database import Database
 from .frontier import FORGET_BODY
+from .pages import StoredPage
 from .sources import CLOCK_SLACK
 
 _IDLE = "due_at IS NULL AND NOT skipped"
@@ -69,11 +71,17 @@ def siblings(db: Database, row: FrontierRow, count: int) -> None:
     )
 
 
-def addresses_of(db: Database, page_id: int, tried_before: int) -> None:
+def addresses_of(db: Database, page_id: int) -> None:
     """A page's addresses, to see which of them still give it."""
+    db.execute(f"UPDATE visits SET due_at = {READY}, {FORGET_BODY} WHERE page_id = ? AND {_IDLE}", [page_id])
+
+
+def shown_address(db: Database, page: StoredPage, now: int) -> None:
+    """The address that a page is shown under, unless it has just been read. It may have gone or moved."""
     db.execute(
-        f"UPDATE visits SET due_at = {READY}, {FORGET_BODY} WHERE page_id = ? AND {_IDLE} AND tried_at < ?",
-        [page_id, tried_before],
+        f"""UPDATE visits SET due_at = {READY}, {FORGET_BODY}
+            WHERE page_id = ? AND +key = ? AND {_IDLE} AND tried_at < ?""",
+        [page.id, key_of(page.url), now - HOUR],
     )
 
 

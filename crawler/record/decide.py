@@ -17,7 +17,7 @@ from ..urls.parsed import parse
 MANY_ADDRESSES = 4
 """One text at so many differently named addresses of a host is a notice. One fewer will do if any expected another."""
 
-PATIENCE, PATIENCE_IF_SHORTER = 5 * DAY, 30 * DAY
+PATIENCE, PATIENCE_IF_SHORTER, PATIENCE_IF_UNCONFIRMED = 5 * DAY, 30 * DAY, 2 * DAY
 """How long unrelated text must stay at an address before it replaces a page that no one has rated or marked."""
 
 _STEM_LENGTH = 5
@@ -74,11 +74,16 @@ class Evidence(NamedTuple):
     listed_title: str = ""
     """The title that its feed gives it."""
     site_title: str = ""
+    is_late_find: bool = False
+    """A link to it has appeared since an earlier crawl, so no neighbours are fetched to compare it with."""
     is_placeholder: bool = False
     """The stored text is a feed's, a bookmark's or a notice."""
     was_unconfirmed: bool = False
     redirected: bool = False
     may_part: bool = False
+    was_index: bool = False
+    """It is a site's front page, and has had only links until now."""
+    has_links: bool = False
     is_front_page: bool = False
     is_second_look: bool = False
     is_shared: bool = False
@@ -101,6 +106,10 @@ class Sighting(NamedTuple):
 
 def judge(arrival: Arrival, held: StoredPage | None, known: Evidence) -> Verdict:
     confirmed = known.support is Support.CONFIRMED
+    if held is None and known.was_index:
+        if known.is_shared or not known.has_links:
+            return Verdict.DOUBT
+        return Verdict.STORE if known.is_second_look else Verdict.LOOK_AGAIN
     if held is None or known.is_placeholder:
         is_same_notice = held and held.kind == "blocked" and held.text == arrival.text and not confirmed
         return Verdict.DOUBT if is_same_notice or known.support is Support.UNRELATED else Verdict.STORE
@@ -111,8 +120,10 @@ def judge(arrival: Arrival, held: StoredPage | None, known: Evidence) -> Verdict
     if _is_version(arrival, held, titled=titled, strictly=known.redirected or known.may_part):
         return Verdict.KEEP if much_shorter and held.kind != "listing" else Verdict.UPDATE
     if known.may_part:
-        return Verdict.DOUBT if known.support is Support.UNRELATED else Verdict.PART
-    if confirmed and known.was_unconfirmed:
+        if known.is_shared or known.support is Support.UNRELATED or (titled and much_shorter and not confirmed):
+            return Verdict.DOUBT
+        return Verdict.PART if known.is_second_look else Verdict.LOOK_AGAIN
+    if confirmed and known.was_unconfirmed and not known.is_shared:
         return Verdict.STORE
     if confirmed and known.listed_title and not titled:
         return Verdict.REPLACE
@@ -122,9 +133,10 @@ def judge(arrival: Arrival, held: StoredPage | None, known: Evidence) -> Verdict
         return Verdict.REWRITE if known.is_second_look else Verdict.LOOK_AGAIN
     if known.is_claimed or known.support is Support.UNRELATED:
         return Verdict.DOUBT
-    if known.is_front_page or known.fits_better:
+    if (known.is_front_page and known.has_links) or known.fits_better:
         return Verdict.REPLACE if known.is_second_look else Verdict.LOOK_AGAIN
     patience = PATIENCE_IF_SHORTER if much_shorter else PATIENCE
+    patience = PATIENCE_IF_UNCONFIRMED if known.was_unconfirmed else patience
     return Verdict.REPLACE if known.persisted >= patience else Verdict.DOUBT
 
 

@@ -6,7 +6,7 @@ from ...common.addresses import key_of, site_of
 from ...common.records import NewPage
 from ...common.stories import same_story, titles_agree
 from ...store import duplicates, frontier, pages, rechecks
-from ...store.crawl_records import READY, FrontierRow, Provenance, Skip
+from ...store.crawl_records import READY, FrontierRow, Provenance
 from ...store.database import Database
 from ...store.pages import StoredPage
 from ..urls import safety, scope
@@ -54,7 +54,7 @@ def predecessor(db: Database, visit: FrontierRow, page: NewPage, *, from_feed: b
     pages.alias(db, held.id, visit.key)
     if earlier.standing == Provenance.FEED and visit.key.partition("?")[0] != earlier.key.partition("?")[0]:
         pages.move(db, held.id, visit.url)
-        frontier.update(db, earlier.id, due_at=None, recheck_at=None, problem=None, failures=0, skipped=Skip.SUPERSEDED)
+        frontier.supersede(db, [earlier.id])
         return held._replace(url=visit.url)
     if not from_feed:
         # Whether the old address still works, redirects or is gone decides which one is shown.
@@ -125,9 +125,9 @@ def part(db: Database, visit: FrontierRow, page: StoredPage) -> None:
     frontier.update(db, visit.id, page_id=None, standing=None)
 
 
-def replace_story(db: Database, page: StoredPage, now: int) -> None:
+def replace_story(db: Database, page: StoredPage) -> None:
     """Make way for another story at a page's address. Its other addresses are read again."""
-    rechecks.addresses_of(db, page.id, now + 1)
+    rechecks.addresses_of(db, page.id)
     duplicates.set_aside(db, page)
 
 

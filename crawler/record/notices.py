@@ -19,6 +19,12 @@ class Notices:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._last_earlier_page = duplicates.last_page_id(db)
+        self._crawled_before: dict[int | None, bool] = {}
+
+    def has_earlier_pages(self, source_id: int | None) -> bool:
+        if source_id not in self._crawled_before:
+            self._crawled_before[source_id] = duplicates.has_page_up_to(self._db, source_id, self._last_earlier_page)
+        return self._crawled_before[source_id]
 
     def others(self, visit: FrontierRow, fingerprint: int | None) -> list[FrontierRow]:
         """The host's other addresses that give a text."""

@@ -100,6 +100,8 @@ class Recorder:
             taken = self._intake.take(job, outcome, page, source, now)
         elif visit.role == "sitemap" and outcome.fingerprint is not None:
             self._intake.notices.compare_with_root(visit, outcome.fingerprint, source, now)
+        elif visit.role == "root" and visit.page_id and problem == NO_TEXT and outcome.links and not visit.vouched:
+            pages.remove(db, [visit.page_id])  # It was a notice, at the site's first check.
         if visit.is_optional:
             return taken
         if visit.bookmark:

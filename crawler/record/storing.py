@@ -16,8 +16,6 @@ from . import decide, dedupe
 from .decide import Arrival, Evidence, Support, Verdict
 from .dedupe import StoreResult
 
-_RECENT_SECONDS = 600
-
 
 class Decision(NamedTuple):
     verdict: Verdict
@@ -45,10 +43,12 @@ def store(db: Database, job: Job, outcome: FetchOutcome, page: NewPage, decision
         return StoreResult(held.id, standing=visit.standing)
     if held and visit.bookmark:
         return _fill_bookmark(db, visit, page, held, known.support, now)
-    if held and verdict is Verdict.PART:
+    if held and verdict is Verdict.UPDATE and not (job.hops or dedupe.is_shown(visit, held)):
+        rechecks.shown_address(db, held, now)
+    elif held and verdict is Verdict.PART:
         dedupe.part(db, visit, held)
     elif held and verdict is Verdict.REPLACE:
-        dedupe.replace_story(db, held, now)
+        dedupe.replace_story(db, held)
     if held is None or verdict in (Verdict.PART, Verdict.REPLACE):
         stored = _add(db, job, page, decision, now)
     elif known.is_placeholder or visit.standing != Provenance.COPY or job.has_moved or dedupe.is_shown(visit, held):
@@ -57,8 +57,6 @@ def store(db: Database, job: Job, outcome: FetchOutcome, page: NewPage, decision
         return StoreResult(held.id, standing=Provenance.COPY)
     if stored.standing == Provenance.COPY:
         return stored
-    if known.support is Support.UNSURE and (verdict is not Verdict.UPDATE or known.was_unconfirmed):
-        stored = stored._replace(standing=Provenance.UNCONFIRMED)
     return dedupe.follow_canonical(db, stored, job.final_key, outcome.canonical)
 
 
@@ -74,8 +72,7 @@ def _add(db: Database, job: Job, page: NewPage, decision: Decision, now: int) ->
     original = target or dedupe.original_of(db, page, decision.alike, from_feed=False)
     if original and pages.alias(db, original.id, visit.key):
         if original.kind == page.kind and not is_placeholder(db, original):
-            # If the original's own address has gone or moved, this one will be shown.
-            rechecks.addresses_of(db, original.id, tried_before=now - _RECENT_SECONDS)
+            rechecks.shown_address(db, original, now)
             return StoreResult(original.id, standing=Provenance.COPY)
         if not dedupe.other_addresses(db, visit, original.id):
             pages.move(db, original.id, url)
@@ -124,9 +121,10 @@ def store_feed_text(db: Database, job: Job, outcome: FetchOutcome, page: NewPage
         return StoreResult(held.id, standing=visit.standing)
     page = page._replace(url=visit.url, key=visit.key, source_id=visit.source_id)
     if held and held.kind != "blocked" and decide.is_other_entry(held, page):
-        dedupe.replace_story(db, held, now)
+        dedupe.replace_story(db, held)
     elif not held and (original := dedupe.original_of(db, page, [], from_feed=True)):
         pages.alias(db, original.id, visit.key)
+        frontier.supersede(db, frontier.failing_for(db, original.id))
         return StoreResult(original.id, standing=Provenance.FEED)
     [stored] = pages.put(db, [page], now)
     return StoreResult(stored.id, stored.status, Provenance.FEED)

@@ -72,6 +72,10 @@ def is_home(address: str) -> bool:
     return not url.search and bool(_HOME.fullmatch(url.pathname))
 
 
+def is_folder(address: str) -> bool:
+    return is_home(address) or parse(address).pathname.endswith("/")
+
+
 def looks_like_feed(address: str) -> bool:
     url = parse(address)
     place = url.pathname + url.search
