@@ -1,11 +1,14 @@
 """What the coordinator hands to an executor, and what comes back."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from http.cookiejar import Cookie
 from typing import Literal, NamedTuple
 
 from ..common.addresses import key_of
 from ..common.records import NewPage
+from ..content.document import Document
 from ..store.crawl_records import FrontierRow, Task
 from .parse.entries import UrlList
 
@@ -32,6 +35,7 @@ class Problem(NamedTuple):
 
 
 NO_TEXT = Problem("unusable", "It has no text")
+ONLY_BOILERPLATE = Problem("unusable", "It has no text but what its source's other pages have too")
 DISALLOWED = Problem("unusable", "The site's robots.txt does not allow it")
 NOTICE = Problem("notice", "It gives a notice: several addresses on its host give the same text")
 UNRELATED = Problem("notice", "It gives unrelated text, such as a notice, in place of its page")
@@ -39,6 +43,17 @@ UNRELATED = Problem("notice", "It gives unrelated text, such as a notice, in pla
 KNOWN = Problem("not needed", "Another source has fetched it")
 NO_PAGE = Problem("not needed", "It has no page to itself")
 POSTPONED = Problem("not needed", "Its feed's text is stored first")
+CLEANING = Problem("not needed", "Its stored text is only having its boilerplate removed")
+
+
+class Parts(NamedTuple):
+    """An article that runs over several pages, as far as it has been read. The job and outcome are its first page's."""
+
+    job: Job
+    outcome: FetchOutcome
+    documents: tuple[Document, ...]
+    urls: tuple[str, ...]
+    """Of the later pages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +80,11 @@ class Job:
     title: str = ""
     """The title to keep, for an entry that its feed no longer describes."""
 
+    boilerplate: frozenset[str] = frozenset()
+    stored: Document | None = None
+    """The page to take the boilerplate out of, instead of fetching one."""
+
+    parts: Parts | None = None
     problem: Problem | None = None
     """Known in advance, so nothing is fetched. An entry is still read from its feed's text."""
 
@@ -77,6 +97,10 @@ class Job:
     @property
     def final_key(self) -> str:
         return key_of(self.url) if self.hops else self.visit.key
+
+    def needs_analysis(self, problem: Problem | None) -> bool:
+        """Whether a page may come of the job, though it gave no body."""
+        return bool(self.stored or (self.parts and not self.for_robots)) or self.wants_feed_text(problem)
 
     def wants_feed_text(self, problem: Problem | None) -> bool:
         visit = self.visit
@@ -116,6 +140,13 @@ class FetchOutcome:
     links: tuple[str, ...] = ()
     feeds: tuple[str, ...] = ()
     canonical: str | None = None
+    next_part: Job | None = None
+    """The job that must be done before there is a page."""
+
+    whole: FetchOutcome | None = None
+    """For an article's last part: the outcome of its first, with the whole article as its page."""
+
+    part_urls: tuple[str, ...] = ()
 
 
 class Body(NamedTuple):

@@ -70,6 +70,13 @@ def give_up_waiting(db: Database, bookmark: int) -> None:
     db.execute("UPDATE pages SET kind = 'title' WHERE id = ? AND kind = 'bookmark'", [bookmark])
 
 
+def wait_again(db: Database, bookmark: int) -> None:
+    """Have a bookmark that was left as a title fetched by the next crawl."""
+    sql = "UPDATE pages SET kind = 'bookmark' WHERE id = ? AND kind = 'title' AND holder > 0"
+    if db.execute(sql, [bookmark]).rowcount:
+        db.execute("DELETE FROM visits WHERE bookmark = ? AND hold_until IS NULL", [bookmark])
+
+
 def withdraw(db: Database, page_id: int, kind: PageKind = "title") -> None:
     """Stop recommending a page. It keeps its ratings and what text it has."""
     db.execute("UPDATE pages SET kind = ?1 WHERE id = ?2 AND kind NOT IN (?1, 'blocked')", [kind, page_id])

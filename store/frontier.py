@@ -20,7 +20,7 @@ _INSERT = (
     f"INSERT OR IGNORE INTO visits (source_id, bookmark, due_at, {', '.join(NewUrl._fields)}) "
     f"VALUES (?, ?, 0{', ?' * len(NewUrl._fields)})"
 )
-_ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
+ACTIVE = "coalesce(source_id, 0) NOT IN (SELECT id FROM sources WHERE paused)"
 _UNQUEUED = """FROM pages WHERE kind = 'bookmark' AND holder > 0
                AND NOT EXISTS (SELECT 1 FROM visits WHERE bookmark = pages.id)"""
 _DUE = f"due_at > 0 AND (due_at <= :now OR coalesce(deferred_at, tried_at) > :now + {CLOCK_SLACK})"
@@ -73,6 +73,11 @@ def by_identity(db: Database, source_id: int, identity: int) -> list[FrontierRow
 def of_page(db: Database, page_id: int) -> list[FrontierRow]:
     """The addresses that gave this page when they were last fetched."""
     return _many(db, "page_id = ? AND problem IS NULL AND NOT skipped ORDER BY id", [page_id])
+
+
+def main_row_of(db: Database, page_id: int) -> FrontierRow | None:
+    """The address that the page has its text from."""
+    return _one(db, f"page_id = ? ORDER BY standing IS '{Provenance.COPY}', id", [page_id])
 
 
 def giving(db: Database, host: str, fingerprint: int, limit: int = -1) -> list[FrontierRow]:
@@ -149,30 +154,30 @@ def leave_until_opened(db: Database, row: FrontierRow) -> None:
 
 def ready_hosts(db: Database) -> list[tuple[str, int, int]]:
     """Each host that has something to fetch now, with the lowest rank among those addresses, and their number."""
-    return db.rows(f"SELECT host, min(rank), count(*) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY host")
+    return db.rows(f"SELECT host, min(rank), count(*) FROM visits WHERE due_at = 0 AND {ACTIVE} GROUP BY host")
 
 
 def ready(db: Database, host: str, limit: int, but: Iterable[int], task: Task | None = None) -> list[FrontierRow]:
     """The host's next addresses, for any task or for one."""
-    where = f"""due_at = 0 AND host = ? AND {_ACTIVE} AND id NOT IN (SELECT value FROM json_each(?))
+    where = f"""due_at = 0 AND host = ? AND {ACTIVE} AND id NOT IN (SELECT value FROM json_each(?))
                 {"" if task is None else f"AND task = {task}"} ORDER BY rank, id LIMIT ?"""
     return _many(db, where, [host, json.dumps(list(but)), limit])
 
 
 def ready_counts(db: Database) -> dict[int | None, int]:
     """How many addresses each source has to fetch now. Bookmarks stand under None."""
-    return dict(db.rows(f"SELECT +source_id, count(*) FROM visits WHERE due_at = 0 AND {_ACTIVE} GROUP BY 1"))
+    return dict(db.rows(f"SELECT +source_id, count(*) FROM visits WHERE due_at = 0 AND {ACTIVE} GROUP BY 1"))
 
 
 def waiting(db: Database) -> dict[int | None, tuple[int, int]]:
     """For each source, how many addresses wait for a later time, and the first of those times."""
-    sql = f"SELECT +source_id, count(*), min(due_at) FROM visits WHERE due_at > 0 AND {_ACTIVE} GROUP BY 1"
+    sql = f"SELECT +source_id, count(*), min(due_at) FROM visits WHERE due_at > 0 AND {ACTIVE} GROUP BY 1"
     return {source: (count, first) for source, count, first in db.rows(sql)}
 
 
 def sources_due_to_retry(db: Database, now: int) -> list[int | None]:
     """The sources with an address whose time has come."""
-    return db.column(f"SELECT DISTINCT +source_id FROM visits WHERE {_DUE} AND {_ACTIVE}", {"now": now})
+    return db.column(f"SELECT DISTINCT +source_id FROM visits WHERE {_DUE} AND {ACTIVE}", {"now": now})
 
 
 def promote_due(db: Database, now: int) -> None:

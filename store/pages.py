@@ -162,6 +162,10 @@ def _update(db: Database, page_id: int, page: NewPage, now: int) -> Stored:
     return Stored(page_id, "changed" if rewritten else "same")
 
 
+def packed_html(db: Database, page_id: int) -> bytes | None:
+    return db.value("SELECT html FROM articles WHERE page_id = ?", [page_id])
+
+
 def set_html(db: Database, page_id: int, html: bytes) -> None:
     """Give a page the packed HTML that goes with its text, or none."""
     db.execute("DELETE FROM articles WHERE page_id = ? AND html != ?", [page_id, html])

@@ -6,7 +6,7 @@ from ..common.addresses import key_of
 from ..common.dates import DAY, HOUR
 from .crawl_records import READY, FrontierRow, NewUrl, Task
 from .database import Database
-from .frontier import FORGET_BODY
+from .frontier import ACTIVE, FORGET_BODY
 from .pages import StoredPage
 from .sources import CLOCK_SLACK
 
@@ -82,6 +82,43 @@ def shown_address(db: Database, page: StoredPage, now: int) -> None:
         f"""UPDATE visits SET due_at = {READY}, {FORGET_BODY}
             WHERE page_id = ? AND +key = ? AND {_IDLE} AND tried_at < ?""",
         [page.id, key_of(page.url), now - HOUR],
+    )
+
+
+def some_improvable(db: Database, source_id: int | None, count: int, rank: int) -> None:
+    """A few of a source's pages, or of the bookmarks, that wait to be fetched when there is time. The latest first."""
+    db.execute(
+        f"""UPDATE visits SET due_at = {READY}, rank = ? WHERE id IN (
+                SELECT id FROM visits WHERE source_id IS ? AND task = {Task.IMPROVE} AND {_IDLE}
+                ORDER BY id DESC LIMIT ?)""",
+        [rank, source_id, count],
+    )
+
+
+def improvable_rows(db: Database, page_id: int, now: int) -> list[int]:
+    """The addresses whose fetch would improve a page, unless one has failed within a day."""
+    return db.column(
+        f"""SELECT id FROM visits WHERE (page_id = ?1 OR bookmark = ?1) AND task IN ({Task.IMPROVE}, {Task.ON_DEMAND})
+            AND NOT skipped AND (due_at IS NOT {READY} OR rank) AND coalesce(hold_until, 0) < ?2
+            AND NOT (failures AND tried_at > ?2 - {DAY})""",
+        [page_id, now],
+    )
+
+
+def at_once(db: Database, rows: Iterable[int]) -> None:
+    """Ahead of all else on their hosts."""
+    db.execute_many(f"UPDATE visits SET due_at = {READY}, rank = 0 WHERE id = ?", [[row] for row in rows])
+
+
+def is_pending(db: Database, page_id: int) -> bool:
+    """Whether a crawl would fetch the page now, for its text or its HTML."""
+    return bool(
+        db.value(
+            f"""SELECT 1 FROM visits WHERE (page_id = ?1 OR bookmark = ?1) AND +due_at = {READY} AND {ACTIVE}
+                    AND task IN ({Task.IMPROVE}, {Task.ON_DEMAND})
+                UNION ALL SELECT 1 FROM pages WHERE id = ?1 AND kind = 'bookmark'""",
+            [page_id],
+        )
     )
 
 

@@ -5,20 +5,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ...common.addresses import key_of
-from ...store import frontier, hosts, sources
+from ...store import frontier, hosts, rechecks, sources
 from ...store.database import Database
 from .. import options, schedule
 from ..record import source_refresh
 from ..record.outcomes import Recorder, next_hop
 from ..urls.parsed import parse
+from .cleaning import Boilerplate
 from .dispatch import Dispatcher
 from .permissions import SourcePermissions
 from .runners import Runner
+from .screening import Screening
 
 TRANSACTION_SECONDS, GAP_SECONDS = 0.02, 0.002
 """A waiting writer, such as a rating, gets its turn in the gap between two transactions."""
 
-POLL_SECONDS, REPORT_SECONDS = 1.0, 0.25
+POLL_SECONDS, REPORT_SECONDS, CLEAN_SECONDS = 1.0, 0.25, 20.0
 _BOOKMARKS_AT_ONCE = 5000
 
 
@@ -26,8 +28,10 @@ class Crawl:
     def __init__(self, db: Database, runner: Runner) -> None:
         self._db, self._runner = db, runner
         self._permissions = SourcePermissions(db)
-        self._dispatcher = Dispatcher(db, self._permissions, runner)
-        self._recorder = Recorder(db)
+        self._boilerplate = Boilerplate(db)
+        screening = Screening(db, self._permissions, self._boilerplate)
+        self._dispatcher = Dispatcher(db, self._permissions, screening, runner)
+        self._recorder = Recorder(db, self._boilerplate.note_page)
         self._committed_at = 0.0
         self.checked: set[int] = set()
 
@@ -41,10 +45,15 @@ class Crawl:
         with self._db.write(durable=False):
             frontier.set_done_count(self._db, 0)
             hosts.forget_before(self._db, _now() - schedule.MAX_HOLD - schedule.DAY)
+            rechecks.some_improvable(self._db, None, source_refresh.IMPROVED, options.LAST_RANK)
         dispatcher, poll_at, report_at = self._dispatcher, 0.0, 0.0
+        clean_at = time.monotonic() + CLEAN_SECONDS
         while True:
             if (started := time.monotonic()) >= poll_at or not dispatcher.busy:
                 self._poll()
+                if not dispatcher.busy or started >= clean_at:
+                    self._boilerplate.clean(self._runner, but=set(frontier.ready_counts(self._db)))
+                    clean_at = _after(started, CLEAN_SECONDS)
                 if not dispatcher.busy:
                     return
                 poll_at = _after(started, POLL_SECONDS)
@@ -75,7 +84,7 @@ class Crawl:
                     self._dispatcher.forget_failures(parse(source.url).host)
                 source_refresh.begin(db, source, now)
                 self.checked.add(source.id)
-                if source.delay == 0 and source.last_success is None:
+                if source.last_success is None and not source.failures:
                     self._runner.expect_pages()
             yield True
         for page_id, url in frontier.unqueued_bookmarks(db, _BOOKMARKS_AT_ONCE):
@@ -90,8 +99,11 @@ class Crawl:
             source = self._permissions.source_of(job.visit)
             if outcome.redirect:
                 dispatcher.resume(next_hop(job, outcome, outcome.redirect, source))
+            elif outcome.next_part:
+                dispatcher.resume(outcome.next_part)
             else:
-                yield from (False for _ in self._recorder.record(job, outcome, source, _now()))
+                first = job.parts.job if job.parts else job
+                yield from (False for _ in self._recorder.record(first, outcome.whole or outcome, source, _now()))
                 dispatcher.release(job)
             yield True
 

@@ -10,18 +10,17 @@ from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from ...store import duplicates, frontier, hosts, pages
-from ...store.crawl_records import FrontierRow, Provenance, Task
+from ...store import frontier, hosts
+from ...store.crawl_records import FrontierRow, Task
 from ...store.database import Database
 from .. import options
-from ..fetch.robots import Rules
-from ..jobs import DISALLOWED, KNOWN, POSTPONED, FetchOutcome, Job, Problem
-from ..urls import scope
+from ..jobs import POSTPONED, FetchOutcome, Job, Problem
 from ..urls.parsed import parse
 from .host_queue import HostQueue
 from .host_state import Host
 from .permissions import SourcePermissions
 from .runners import Runner
+from .screening import Screening
 
 BATCH = 16
 MAX_CLAIMED = 1024
@@ -41,8 +40,9 @@ class _Task(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, db: Database, permissions: SourcePermissions, runner: Runner) -> None:
+    def __init__(self, db: Database, permissions: SourcePermissions, screening: Screening, runner: Runner) -> None:
         self._db, self._permissions, self._runner = db, permissions, runner
+        self._screening = screening
         self._hosts: dict[str, Host] = {}
         self._queue = HostQueue()
         self._landed: SimpleQueue[_Task] = SimpleQueue()
@@ -90,13 +90,15 @@ class Dispatcher:
 
     def _serve(self, host: Host) -> None:
         """Start what the host has room for. Jobs that need no request do not wait for its delay."""
+        if host.requests and host.page_gap:
+            return
         quick = host.is_quick
         lanes = (2 * self._runner.cores if quick else host.connections) - host.requests
         room = max(lanes, 0) * (BATCH if quick else 1)
         online: list[Job] = []
         offline: list[Job] = []
         for job in self._candidates(host, max(room, BATCH)) if room else ():
-            job, gap = self._screened(host, job)
+            job, gap = self._screening.screened(host, job)
             if not job.problem:
                 if len(online) >= room or ((gap or job.for_robots) and (host.requests or online)):
                     break
@@ -111,14 +113,16 @@ class Dispatcher:
                 self._submit(host, [job], quick=False)
                 break
             (offline if job.problem else online).append(job)
-            quick = quick and (not gap or bool(job.problem))
+            if gap and not job.problem:
+                quick = False
+                break
         for lane in range(min(lanes, len(online))):
             self._submit(host, online[lane::lanes], quick=quick)
         self._settle(host, offline)
 
     def _store_feed_texts_first(self, host: Host) -> bool:
         """Entries whose feed seems to have their whole text do not wait for a slow host. Says whether it had any."""
-        if host.last_gap <= options.DEFAULT_DELAY and host.last_gap * self._backlog.get(host.name, 0) <= MAX_WAIT:
+        if host.page_gap <= options.DEFAULT_DELAY and host.page_gap * self._backlog.get(host.name, 0) <= MAX_WAIT:
             return False
         jobs = []
         for job in self._new_jobs(host, BATCH, Task.WHOLE_ENTRY):
@@ -132,7 +136,7 @@ class Dispatcher:
     def _settle(self, host: Host, jobs: list[Job]) -> None:
         if jobs and host.hops:
             self._queue.wake(host.name)
-        needs_text = [job.wants_feed_text(job.problem) for job in jobs]
+        needs_text = [job.needs_analysis(job.problem) for job in jobs]
         self.results += [
             (job, FetchOutcome(job.problem)) for job, needs in zip(jobs, needs_text, strict=True) if not needs
         ]
@@ -143,9 +147,15 @@ class Dispatcher:
         yield from list(host.hops)[:count]
         yield from self._new_jobs(host, count)
 
+    def _ready_rows(self, host: Host, count: int, task: Task | None) -> Iterator[FrontierRow]:
+        """A host with a delay mostly takes one job at a time, so its other rows are read only if they are asked for."""
+        first = frontier.ready(self._db, host.name, min(count, 1) if host.page_gap else count, host.claimed, task)
+        yield from first
+        if len(first) == 1 < count:
+            yield from frontier.ready(self._db, host.name, count - 1, [*host.claimed, first[0].id], task)
+
     def _new_jobs(self, host: Host, count: int, task: Task | None = None) -> Iterator[Job]:
-        count = min(count, MAX_CLAIMED - len(host.claimed))
-        for visit in frontier.ready(self._db, host.name, count, host.claimed, task):
+        for visit in self._ready_rows(host, min(count, MAX_CLAIMED - len(host.claimed)), task):
             source = self._permissions.source_of(visit)
             if source and visit.role != "root" and visit.is_unread and source.spent >= options.page_limit(source):
                 with self._db.write(durable=False):
@@ -155,54 +165,7 @@ class Dispatcher:
             if source and visit.is_new_page and source.spent + self._new_pages[source.id] >= options.page_limit(source):
                 continue
             if not any(_goes_first(other, visit) for other in host.claimed.values()):
-                yield self._job(visit)
-
-    def _job(self, visit: FrontierRow) -> Job:
-        if visit.task == Task.RESTORE:
-            return Job(visit, visit.url, problem=Problem("notice", visit.problem or ""))
-        if self._is_known(visit):
-            return Job(visit, visit.url, problem=KNOWN)
-        is_undescribed = visit.role == "entry" and not visit.entry and visit.standing != Provenance.COPY
-        page = pages.get(self._db, visit.page_id) if is_undescribed else None
-        return Job(visit, visit.url, title=page.title if page else "")
-
-    def _is_known(self, visit: FrontierRow) -> bool:
-        """Whether a feed's new entry is a page that the library has in full already."""
-        source = self._permissions.source_of(visit)
-        if visit.role != "entry" or visit.tried_at is not None or not source or source.kind != "feed":
-            return False
-        page = pages.get(self._db, pages.id_of(self._db, visit.key))
-        return bool(page and page.kind == "article" and not duplicates.has_feed_text(self._db, page.id))
-
-    def _screened(self, host: Host, job: Job) -> tuple[Job, float]:
-        """The job as it may go out, or with its problem, and the gap that must come before it."""
-        url = parse(job.url)
-        job = job if job.problem else self._permissions.cleared(job, url)
-        if job.problem:
-            return job, 0
-        if host.hold and job.hops:
-            return replace(job, problem=Problem("busy", "Its server has asked us to wait", math.ceil(host.hold))), 0
-        if host.outage:
-            return replace(job, problem=host.outage), 0
-        delay = self._permissions.delay(job.visit, url)
-        if self._permissions.is_named_feed(job.visit):
-            return job, host.gap(delay, None)
-        rules = host.robots(url.origin)
-        if rules is None:
-            host.last_gap = host.gap(delay, None)
-            return replace(job, for_robots=True), host.last_gap
-        if isinstance(rules, Rules) and rules.allow(url.href):
-            host.last_gap = host.gap(delay, rules)
-            is_feed = job.visit.role == "root" and scope.looks_like_feed(job.url)
-            return job, host.gap(delay, None) if is_feed else host.last_gap
-        problem = DISALLOWED if isinstance(rules, Rules) else rules
-        if (
-            self._permissions.may_be_named_feed(job.visit)
-            and problem.cause in ("unusable", "failed")
-            and not problem.wait
-        ):
-            return replace(job, only_if_feed=True), host.gap(delay, None)
-        return replace(job, problem=problem), 0
+                yield self._screening.job(visit)
 
     def _has_rested(self, host: Host, job: Job, gap: float) -> bool:
         """If not, the host is woken later, or its work is left for a later crawl."""
@@ -221,7 +184,7 @@ class Dispatcher:
 
     def _claim(self, host: Host, job: Job) -> None:
         visit = job.visit
-        if host.hops and host.hops[0].visit is visit:
+        if host.hops and host.hops[0].visit.id == visit.id:
             host.hops.popleft()
         else:
             host.claimed[visit.id] = visit

@@ -35,8 +35,8 @@ class Host:
 
         self.requests = 0
         self.reading_robots = False
-        self.last_gap = 0.0
-        """The gap that came before the latest request for a page."""
+        self.page_gap = 0.0
+        """The gap that its pages need, as last found."""
 
         self.answered_at = self._held_until = -math.inf
         self._slowdown = self._good = self._misses = 0

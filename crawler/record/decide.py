@@ -14,7 +14,7 @@ from ..schedule import DAY
 from ..urls import scope
 from ..urls.parsed import parse
 
-MANY_ADDRESSES = 4
+MANY_ADDRESSES, ALWAYS_MANY = 4, 40
 """One text at so many differently named addresses of a host is a notice. One fewer will do if any expected another."""
 
 PATIENCE, PATIENCE_IF_SHORTER, PATIENCE_IF_UNCONFIRMED = 5 * DAY, 30 * DAY, 2 * DAY
@@ -84,6 +84,7 @@ class Evidence(NamedTuple):
     was_index: bool = False
     """It is a site's front page, and has had only links until now."""
     has_links: bool = False
+    is_first_sighting: bool = False
     is_front_page: bool = False
     is_second_look: bool = False
     is_shared: bool = False
@@ -112,6 +113,7 @@ def judge(arrival: Arrival, held: StoredPage | None, known: Evidence) -> Verdict
         return Verdict.STORE if known.is_second_look else Verdict.LOOK_AGAIN
     if held is None or known.is_placeholder:
         is_same_notice = held and held.kind == "blocked" and held.text == arrival.text and not confirmed
+        is_same_notice = is_same_notice and (known.is_shared or known.is_first_sighting)
         return Verdict.DOUBT if is_same_notice or known.support is Support.UNRELATED else Verdict.STORE
     titled = _keeps_title(arrival, held, known)
     if held.text == arrival.text or (titled and held.kind == arrival.kind == "listing" and not known.may_part):
@@ -193,8 +195,12 @@ def spells_title(address: str, title: str) -> bool:
     return False
 
 
-def is_notice(sightings: Sequence[Sighting]) -> bool:
-    """Whether a text belongs at none of the addresses that give it, and they are many."""
+def is_notice(sightings: Sequence[Sighting], texts_read: int) -> bool:
+    """Whether a text belongs at none of the addresses that give it, and they are many.
+
+    `texts_read` counts all that the host has given in this crawl. Among plenty of others, a few equal texts where
+    nothing else was expected are only copies, such as a manual's untranslated chapters.
+    """
     if any(sighting.vouched for sighting in sightings):
         return False
     # A host may answer a guessed address with its home page, but not with any other page that a person would follow.
@@ -203,7 +209,9 @@ def is_notice(sightings: Sequence[Sighting]) -> bool:
     ):
         return True
     names = {scope.last_segment(sighting.url) for sighting in sightings if sighting.role != "sitemap"}
-    return len(names) + any(sighting.doubted for sighting in sightings) >= MANY_ADDRESSES
+    if any(sighting.doubted for sighting in sightings):
+        return len(names) >= MANY_ADDRESSES - 1
+    return len(names) >= max(MANY_ADDRESSES, min(texts_read / 2, ALWAYS_MANY))
 
 
 def is_other_entry(held: Story, entry: Story) -> bool:

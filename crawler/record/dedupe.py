@@ -1,5 +1,6 @@
 """Storing pages so that one story under many addresses is one page, and two stories never are."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ...common.addresses import key_of, site_of
@@ -9,6 +10,7 @@ from ...store import duplicates, frontier, pages, rechecks
 from ...store.crawl_records import READY, FrontierRow, Provenance
 from ...store.database import Database
 from ...store.pages import StoredPage
+from .. import options
 from ..urls import safety, scope
 from ..urls.parsed import parse, parsed
 from . import decide
@@ -102,6 +104,17 @@ def _absorb(db: Database, copy: StoredPage | None, *, into: StoredPage) -> bool:
     return True
 
 
+def join_parts(db: Database, source_id: int, page_id: int, addresses: Sequence[str]) -> None:
+    """Make the addresses of an article's later parts lead to its page, and never be crawled by themselves."""
+    for address in addresses:
+        key = key_of(address)
+        if not pages.alias(db, page_id, key) and pages.remove(db, [pages.id_of(db, key) or 0]):
+            pages.alias(db, page_id, key)
+        frontier.add(db, source_id, [options.own_lead(address, "page", key)])
+        if (row := frontier.by_key(db, source_id, key)) and row.role == "page":
+            frontier.supersede(db, [row.id])
+
+
 def lose(db: Database, visit: FrontierRow) -> None:
     """An address is gone, or has turned noindex. Its page lives on if another address still gives it."""
     if not (page := pages.get(db, visit.page_id)):
@@ -129,6 +142,14 @@ def replace_story(db: Database, page: StoredPage) -> None:
     """Make way for another story at a page's address. Its other addresses are read again."""
     rechecks.addresses_of(db, page.id)
     duplicates.set_aside(db, page)
+
+
+def drop_unconfirmed(db: Database, key: str, *, but: StoredPage) -> None:
+    """A known story has moved to this key, so another text that was stored there on weak evidence was a notice."""
+    page = pages.get(db, pages.id_of(db, key))
+    row = page and page.id != but.id and not same_story(page, but) and frontier.main_row_of(db, page.id)
+    if page and row and row.standing == Provenance.UNCONFIRMED and not duplicates.is_claimed(db, page.id):
+        replace_story(db, page)
 
 
 def _hand_over(db: Database, visit: FrontierRow, page: StoredPage, heir: FrontierRow) -> bool:

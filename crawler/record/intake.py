@@ -82,6 +82,7 @@ class Intake:
             is_late_find=visit.role == "page" and self.notices.has_earlier_pages(visit.source_id),
             is_placeholder=is_placeholder,
             was_index=bool(visit.role == "root" and source and source.kind == "site" and source.last_success),
+            is_first_sighting=visit.fingerprint is None,
             has_links=bool(outcome.links),
             is_second_look=visit.task == Task.SECOND_LOOK,
             is_shared=any(self._is_stranger(row, job, arrival) for row in others),
@@ -134,7 +135,7 @@ def _claim(visit: FrontierRow, outcome: FetchOutcome, placeholder: StoredPage | 
 
 def _is_vouched(job: Job, outcome: FetchOutcome, known: Evidence, verdict: Verdict) -> bool:
     """Whether anything shows that the text belongs at this address."""
-    is_established = verdict in (Verdict.UPDATE, Verdict.KEEP) and not (known.was_unconfirmed or known.may_part)
+    is_established = verdict in (Verdict.UPDATE, Verdict.KEEP) and not known.was_unconfirmed
     if is_established or known.support is Support.CONFIRMED or decide.spells_title(job.visit.url, outcome.title):
         return True
     return job.has_moved and (outcome.canonical == job.url or decide.spells_title(job.url, outcome.title))

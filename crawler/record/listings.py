@@ -21,7 +21,6 @@ MIN_WHOLE_LENGTH = 200
 
 _TAG = re.compile(r"<[^<>]*>")
 _CUT_OFF = re.compile(r"(\.\.\.|…|&hellip;|&#8230;|read more|continue reading|weiterlesen)", re.IGNORECASE)
-_LOW_BITS = 2**32 - 1
 
 
 def take_list(db: Database, source: SourceRow, visit: FrontierRow, url_list: UrlList, now: int) -> Iterator[int]:
@@ -114,8 +113,6 @@ def _offer(db: Database, source: SourceRow, url: NewUrl, listed: set[str], now: 
     if known.stamp is None:
         if known.page_id is None:
             rechecks.announced(db, known.id, url, None)
-        return False
-    if (url.stamp ^ known.stamp) & _LOW_BITS == 0:
         return False
     wait = schedule.quiet_wait(known.false_alarms, reworded=url.stamp >> 32 != known.stamp >> 32)
     not_before = (known.tried_at or 0) + wait

@@ -48,11 +48,17 @@ def at_once(visit: FrontierRow, outcome: FetchOutcome, task: Task) -> Values:
     return unread(visit, outcome) | {"task": task, "due_at": READY, "rank": rank}
 
 
+def is_first_recheck(visit: FrontierRow) -> bool:
+    return _last_wait(visit) == schedule.probation_wait(None)
+
+
+def _last_wait(visit: FrontierRow) -> int | None:
+    return visit.recheck_at - visit.tried_at if visit.recheck_at and visit.tried_at and not visit.failures else None
+
+
 def recheck_at(visit: FrontierRow, now: int, *, changed: bool, is_listing: bool, on_probation: bool) -> int | None:
     """When to read an address again that gave what it should."""
-    last_wait = None
-    if visit.recheck_at and visit.tried_at and not visit.failures:
-        last_wait = visit.recheck_at - visit.tried_at
+    last_wait = _last_wait(visit)
     if on_probation and (wait := schedule.probation_wait(last_wait)):
         return now + wait
     if visit.role not in ("page", "sitemap"):

@@ -1,5 +1,7 @@
 """Finding the texts that a host gives in place of its pages, and undoing what was stored from them."""
 
+from collections import Counter
+
 from ...common.addresses import key_of
 from ...store import duplicates, frontier, pages, sources
 from ...store.crawl_records import READY, FrontierRow, Provenance, SourceRow, Task
@@ -19,6 +21,7 @@ class Notices:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._last_earlier_page = duplicates.last_page_id(db)
+        self._texts_read: Counter[str] = Counter()
         self._crawled_before: dict[int | None, bool] = {}
 
     def has_earlier_pages(self, source_id: int | None) -> bool:
@@ -34,7 +37,8 @@ class Notices:
     def is_notice(self, visit: FrontierRow, others: list[FrontierRow]) -> bool:
         """Whether the text that all of these addresses give is a notice."""
         sightings = [self._sighting(row) for row in (visit, *others)] if others else []
-        return decide.is_notice(sightings)
+        self._texts_read[visit.host] += 1
+        return bool(sightings) and decide.is_notice(sightings, self._texts_read[visit.host])
 
     def compare_with_root(self, sitemap: FrontierRow, fingerprint: int, source: SourceRow | None, now: int) -> None:
         """The guessed address of a sitemap gave a web page, which may be what the source's own address gave."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ...common.errors import BadInput
@@ -46,8 +46,9 @@ def next_hop(job: Job, outcome: FetchOutcome, target: str, source: SourceRow | N
 
 
 class Recorder:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, on_page: Callable[[int], None]) -> None:
+        """`on_page` is given the source of each page that has been added or changed."""
+        self._db, self._on_page = db, on_page
         self._discovery, self._intake = Discovery(db), Intake(db)
         self._fruitless: Counter[int | None] = Counter()
         self.counts: Counter[str] = Counter()
@@ -86,6 +87,8 @@ class Recorder:
                     return
             self._tell_source(visit, outcome, source, taken.stored, now)
         self._finish(visit, outcome, taken, now, found=found)
+        if source and taken.stored and taken.stored.status != "same":
+            self._on_page(source.id)
 
     def _take(self, job: Job, outcome: FetchOutcome, source: SourceRow | None, now: int) -> Taken:
         db, visit, problem, page = self._db, job.visit, outcome.problem, outcome.page
@@ -98,6 +101,8 @@ class Recorder:
         elif page:
             self._note_gain(visit, len(page.text))
             taken = self._intake.take(job, outcome, page, source, now)
+            if taken.stored and source:
+                dedupe.join_parts(db, source.id, taken.stored.page_id, outcome.part_urls)
         elif visit.role == "sitemap" and outcome.fingerprint is not None:
             self._intake.notices.compare_with_root(visit, outcome.fingerprint, source, now)
         elif visit.role == "root" and visit.page_id and problem == NO_TEXT and outcome.links and not visit.vouched:
@@ -172,7 +177,7 @@ class Recorder:
             values["problem"] = fault.reason if fault and visit.role != "sitemap" else None
         if taken.next_task:
             values |= next_turn.at_once(visit, outcome, taken.next_task)
-        elif visit.task == Task.SECOND_LOOK:
+        elif visit.rank == options.LAST_RANK:
             values["rank"] = options.RANKS[visit.role] + visit.depth
         frontier.update(self._db, visit.id, **values)
         self.counts.update(["fetched", stored.status if stored else "none"])
@@ -190,6 +195,8 @@ class Recorder:
             page = outcome.page or (visit.depth == 1 and pages.get(db, visit.page_id))
             is_listing = page.kind == "listing" if page else bool(outcome.links)
         on_probation = self._is_on_probation(visit, outcome, stored)
+        if visit.standing == Provenance.UNCONFIRMED and visit.role == "page" and next_turn.is_first_recheck(visit):
+            rechecks.siblings(db, visit, 2)
         when = next_turn.recheck_at(visit, now, changed=changed, is_listing=is_listing, on_probation=on_probation)
         validators = {"etag": outcome.etag, "modified": outcome.modified, "digest": outcome.digest}
         return {"recheck_at": when} | (next_turn.unread(visit, outcome) if outcome.problem else validators)

@@ -17,6 +17,9 @@ RECHECKS = 100
 RETRIES_A_DAY = 5
 """How many of a source's long-failing addresses are tried each day, ahead of their back-off."""
 
+IMPROVED = 20
+"""How many pages that lack their HTML one check fetches."""
+
 _ENTRIES_KEPT = 14 * schedule.DAY
 _NOT_A_FEED = Problem("notice", "It gives a web page, such as a notice, and not a feed")
 
@@ -36,6 +39,7 @@ def begin(db: Database, source: SourceRow, now: int) -> None:
     else:
         rechecks.overdue(db, source.id, now, RECHECKS)
         rechecks.some_failing(db, source.id, now, RETRIES_A_DAY)
+    rechecks.some_improvable(db, source.id, IMPROVED, options.LAST_RANK)
     frontier.forget_entries(db, source.id, before=now - _ENTRIES_KEPT)
     if source.forced and not joins and (source.error or source.kind != "feed"):
         hosts.forget_robots(db, parse(source.url).origin)

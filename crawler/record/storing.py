@@ -93,7 +93,9 @@ def _update(db: Database, job: Job, page: NewPage, held: StoredPage, decision: D
     stored = _put(db, page._replace(url=held.url, key=visit.key, source_id=visit.source_id), now)
     if job.final_key == visit.key and not job.has_moved:
         return stored
-    is_proven = decision.verdict is Verdict.UPDATE or support is Support.CONFIRMED
+    is_proven = decision.verdict is Verdict.UPDATE or support is Support.CONFIRMED or same_story(held, page)
+    if is_proven:
+        dedupe.drop_unconfirmed(db, job.final_key, but=held)
     may_follow = is_proven or (support is Support.NO_CLAIM and not duplicates.is_claimed(db, held.id))
     url = dedupe.shown_address(visit, job.url)
     if may_follow and pages.alias(db, held.id, job.final_key) and job.has_moved and url != held.url:

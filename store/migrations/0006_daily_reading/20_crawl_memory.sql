@@ -9,3 +9,11 @@ CREATE INDEX visits_by_fingerprint ON visits (fingerprint) WHERE fingerprint IS 
 CREATE INDEX visits_by_identity ON visits (identity) WHERE identity IS NOT NULL;
 
 ALTER TABLE sources ADD COLUMN churning INTEGER NOT NULL DEFAULT 0;  -- its pages had new links when last read again
+
+-- Paragraphs that recur across a source's pages.
+CREATE TABLE boilerplate (
+    source_id INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    paragraph TEXT NOT NULL,
+    cleaned INTEGER NOT NULL DEFAULT 0,  -- it has been taken out of the pages that were stored before it was learnt
+    UNIQUE (source_id, paragraph)
+);

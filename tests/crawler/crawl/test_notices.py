@@ -179,3 +179,10 @@ def test_a_site_is_back_within_days_of_a_long_outage_and_is_not_pestered_during_
     assert sum("/post/" in path for path in site.paths) <= 5
     blog.faults = {}
     assert is_whole(wait(DAY), blog)
+
+
+def test_a_few_equal_pages_among_many_others_are_copies(site, library, follow):
+    site.routes = {f"/p/{n}": page(f"Chapter {n}", paragraph("cello", n)) for n in range(20)}
+    site.routes |= {f"/p/{n}": page("Untranslated", paragraph("badger", 0)) for n in range(20, 25)}
+    site.routes["/"] = page("Home", links=list(site.routes))
+    assert len(follow(delay=0.001)) == 21 and not library.sources.get(1).error and not library.sources.problems(1)
