@@ -31,6 +31,7 @@ COMMANDS = {
     "rate": "ratings.rate",
     "unrate": "ratings.unrate",
     "ratings": "ratings.ratings",
+    "save": "save.save",
     "recommend": "lists.recommend",
     "latest": "latest.latest",
     "mark-read": "latest.mark_read",

@@ -6,7 +6,7 @@ from ..common.records import Page, Predetermined
 from ..store import page_queries, predetermined
 from ..store.page_filter import PageFilter
 from ..store.predetermined import table_ids
-from . import search
+from . import saving, search
 from .context import MAX_LIMIT, Context, PageRef, check_window
 from .profiles import DEFAULT, Profiles
 from .search import Hits
@@ -22,6 +22,14 @@ class Pages:
         with db.read():
             page_id = self._context.page_id(page)
             return page_queries.by_id(db, [page_id], text=text, html=html)[page_id]
+
+    def keep(self, url: str, title: str = "") -> Page:
+        """The page at any address, which can be rated at once. An unknown one is fetched by the next crawl."""
+        return saving.keep(self._context, url, title)
+
+    def request_article(self, page: PageRef) -> bool:
+        """Ask the next crawl for a page that lacks its HTML or its own text. Says whether such a fetch is pending."""
+        return saving.request_article(self._context, page)
 
     def table(
         self,

@@ -13,6 +13,7 @@ from ..profile.validation import MAX_MUTES, check_name, check_phrase, check_scor
 from ..store import page_queries, predetermined, profiles, ratings
 from ..store.database import PATIENCE, Database
 from ..store.ratings import Mark
+from . import saving
 from .context import Context, PageRef, check_window
 from .latest import Latest
 from .learning import Learning
@@ -86,6 +87,12 @@ class Profile(Learning, Latest):
             raise BadInput(f"A page can be marked saved, hidden or read, not {mark!r}")
         with self._changing() as db:
             ratings.set_mark(db, self.id, self._context.page_id(page), mark, on, self._context.now())
+
+    def save(self, url: str, title: str = "") -> Page:
+        """Keep any address under Saved, which is not a like. An unknown one is fetched by the next crawl."""
+        page = saving.keep(self._context, url, title)
+        self.mark(page.id, "saved")
+        return page
 
     def marked(self, mark: Mark, *, limit: int = 100, offset: int = 0) -> list[Page]:
         """The saved, hidden or read pages, the latest first."""

@@ -51,7 +51,7 @@ def visit(
         fetched.append((job, outcome, body))
         if time.monotonic() > deadline or (outcome.problem and outcome.problem.cause == "busy" and not job.problem):
             break
-    if any(body or job.wants_feed_text(outcome.problem) for job, outcome, body in fetched):
+    if any(body or job.needs_analysis(outcome.problem) for job, outcome, body in fetched):
         return analyser(fetched)
     return [outcome for _, outcome, _ in fetched]
 

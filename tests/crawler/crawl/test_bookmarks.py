@@ -1,6 +1,8 @@
+from click.testing import CliRunner
 from loopback import Reply, article, redirect
 from samples import store_pages
 
+from likelier.cli.main import likelier
 from likelier.common.records import OWNER
 
 
@@ -52,3 +54,26 @@ def test_a_private_bookmark_is_fetched_only_for_the_owner_and_under_a_source(lib
     library.sources.crawl()
     assert kinds(library) == ["article", "title", "title"]
     assert not other.hits and "/members" not in site.paths
+
+
+def test_a_saved_address_is_kept_and_fetched_and_is_not_a_like(library, public):
+    site = public("news.example", {"/a": Reply(status=404)})
+    profile = library.profile()
+    saved = profile.save(site.url("/a"), "  Read\nthis ")
+    assert saved.title == "Read this" and profile.marked("saved") == [saved] and not profile.ratings()
+    assert library.pages.request_article(saved.id) and not site.hits
+    library.sources.crawl()
+    assert not library.pages.request_article(saved.id)
+    site.routes["/a"] = article("stars", 1)
+    assert profile.save(site.url("/a?utm_source=x")).id == saved.id
+    library.sources.crawl()
+    assert "<p>" in library.pages.get(saved.id, html=True).html and list(library.pages.table()) == []
+
+
+def test_saving_from_the_command_line(library):
+    def cli(*arguments):
+        return CliRunner().invoke(likelier, ["--db", str(library.path), "save", *arguments])
+
+    assert cli("news.example/rye-bread").stdout == "Saved rye bread\n"
+    assert cli("javascript:alert(1)").exit_code == 1
+    assert [page.url for page in library.profile().marked("saved")] == ["https://news.example/rye-bread"]
