@@ -86,6 +86,8 @@ def split_list(text: str, *, spaces: bool = False) -> list[str]:
 def split_typed(kind: str, text: str) -> list[str]:
     """The items in a field for a `word`, a `site` or an `author`. "Doe, Jane" is one author."""
     items = split_list(text, spaces=kind == "site")
+    if kind == "author" and len(items) > 1 and not _COMMAS.search(text):  # A name with a nickname in quotes.
+        return [" ".join(text.split()).removeprefix('"').removesuffix('"')]
     if kind == "author" and len(items) == 2 and text.count(",") == 1 and not _QUOTED.search(text):
         return items if all(" " in name for name in items) else [", ".join(items)]
     return items

@@ -77,6 +77,11 @@ def has_backlog(db: Database) -> bool:
     return bool(db.value("SELECT 1 FROM search_backlog LIMIT 1"))
 
 
+def needs_refill(db: Database) -> bool:
+    """Whether the stemmed index is still there, as it is when pruning took the last of the backlog."""
+    return bool(db.value("SELECT 1 FROM sqlite_master WHERE name = 'stemmed_search'"))
+
+
 def refill(db: Database, count: int = REFILL_BATCH) -> bool:
     """Index the newest pages of the backlog, and say whether any are left. The old index goes with the last."""
     with db.write(durable=False):

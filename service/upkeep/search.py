@@ -15,4 +15,4 @@ def _run(context: Context) -> None:
         time.sleep(_PAUSE)
 
 
-TASK = Task("Updating the search index", lambda context: search_index.has_backlog(context.db), _run)
+TASK = Task("Updating the search index", lambda context: search_index.needs_refill(context.db), _run)

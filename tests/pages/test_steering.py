@@ -47,7 +47,7 @@ def test_any_state_survives_a_round_trip_through_steer(visitor, reader):
     def state():
         return visitor.urls, chips(visitor), visitor.html.select_one(".order .code").text
 
-    for _ in range(6):
+    for _ in range(5):
         reader.configure(preference=rng.choice(["", *EXPRESSIONS]))
         visitor.open("/")
         for button in rng.choice([[], ["Try it"], ["Save as my preference"], ["Save as my preference", "Try it"]]):

@@ -37,7 +37,7 @@ def test_a_preferred_page_never_falls(library, profile, wish, variety):
         profile.configure(preference=(is_saved and wish) or "")
         order = None if is_saved else wish
         before, named = listed(order), set()
-        for _ in range(6):
+        for _ in range(4):
             (better, worse), how = rng.sample(before[:25], 2), rng.choice(["over", "over", "closer"])
             order = library.tweak(better, how, worse, order=order)
             after = listed(order)

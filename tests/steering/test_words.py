@@ -111,6 +111,7 @@ def test_typed_lists():
     assert split_list("rust “box office” go", spaces=True) == ["rust", "box office", "go"]
     assert split_list("box office, 1,000 days;it's", spaces=True) == ["box office", "1,000 days", "it's"]
     assert split_typed("word", '"Paris, Texas"') == ["Paris, Texas"]
+    assert split_typed("author", '"Jane "JD" Doe"') == ['Jane "JD" Doe']
     assert split_typed("author", "Doe, Jane") == ["Doe, Jane"]
     assert split_typed("author", "Jane Doe, John Roe") == ["Jane Doe", "John Roe"]
 
