@@ -48,8 +48,19 @@ _CLEANER = nh3.Cleaner(
 )
 
 
+def _other_tags(names: str) -> re.Pattern[str]:
+    return re.compile(rf'<(?!/?(?:{"|".join(names.split())})[\s>])/?[a-z](?:[^<>"]++|"[^"]*+")*+>')
+
+
+# nh3 removes an SVG or MathML tag that is out of place with all of its content, which for a stray `<path>` or `<none>`
+# in prose is the rest of the paragraph. So unknown tags are taken out first.
+_UNKNOWN_TAG = _other_tags(f"{_TEXT_TAGS} {_REMOVED_WITH_CONTENT}")
+_UNKNOWN_BESIDE_MATH = _other_tags(f"{_TEXT_TAGS} {_REMOVED_WITH_CONTENT} {_MATH_TAGS}")
+
+
 def sanitize(html: str) -> str:
     """Keep only structure, text, links and images: no script, style, class, form or embedded page."""
+    html = (_UNKNOWN_BESIDE_MATH if "<math" in html else _UNKNOWN_TAG).sub("", html)
     if len(html) > 10 * _LONGEST_RUN:  # Comments cut a text into short ones, and are then removed.
         html = _LONG_TEXT.sub(lambda text: "<!---->".join(_RUN.findall(text[0])), f"<!---->{html}")
     return _CLEANER.clean(html).strip()

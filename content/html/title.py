@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborHTMLParser
 
+from ..characters import clean
 from .blocks import HEADINGS, Block
 
 MAX_TITLE_LENGTH = 300
@@ -82,7 +83,7 @@ def _first_heading(blocks: Iterable[Block]) -> str:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text[: 10 * MAX_TITLE_LENGTH].replace("\xad", "").split())[:MAX_TITLE_LENGTH]
+    return clean(" ".join(text[: 10 * MAX_TITLE_LENGTH].split()))[:MAX_TITLE_LENGTH]
 
 
 def _key(text: str) -> str:

@@ -17,8 +17,9 @@ def test_html_is_known_by_its_content(header):
     assert (document.title, document.text) == ("Käse", "Ein Stück.")
 
 
-def test_plain_text():
-    document = read(Resource(b"# Notes\n\nOne <b>\ntwo.", URL, "text/markdown"))
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_plain_text(end):
+    document = read(Resource(b"# Notes\n\nOne <b>\ntwo.".replace(b"\n", end), URL, "text/markdown"))
     assert (document.title, document.text) == ("Notes", "# Notes\n\nOne <b> two.")
 
 

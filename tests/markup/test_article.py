@@ -63,6 +63,7 @@ def test_structure_is_kept_as_it_is(html):
             "<div class=admonition><p class=admonition-title>Warning</p><p>They sting.</p></div>",
             "<blockquote><p><strong>Warning</strong></p><p>They sting.</p></blockquote>",
         ),
+        ("<p>Wait <ms>and <path a='>'>go on.</p>", "<p>Wait and go on.</p>"),
         ("<br><br><p>One.<br></p><hr><hr><br>", "<p>One.</p><hr>"),
         (
             "<figure><img src=/a.jpg><figcaption><span>A hive</span><span>Photo: Ann</span></figcaption></figure>",

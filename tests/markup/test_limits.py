@@ -74,14 +74,15 @@ def test_an_overlong_link_or_base_is_ignored():
 def random_page(rng):
     tags = """
         div p a span li ul h1 h2 pre table td tr nav main article aside form br hr button noscript svg template title
-        time meta link base frameset frame body html script select b dt header input
+        time meta link base frameset frame body html script select b dt header input img picture source figure
+        figcaption sup s math mi iframe video th blockquote
         """.split()  # noqa: SIM905
     names = """
-        class id href rel role hidden content name property http-equiv datetime type lang itemprop
+        class id href rel role hidden content name property http-equiv datetime type lang itemprop src srcset width
         """.split()  # noqa: SIM905
     values = """
         comments sidebar entry-content toc hidden cookie refresh robots canonical alternate password main # /a //[
-        0;url=' 2024-13-01 datePublished header intro
+        0;url=' 2024-13-01 datePublished header intro caption gallery callout footnote #main checkbox presentation
         """.split()  # noqa: SIM905
     texts = [
         "word ",
@@ -92,6 +93,8 @@ def random_page(rng):
         "\xad",
         "\n",
         "漢。",
+        "<!-- -->",
+        "<img src=/a.jpg>",
         "<",
     ]
 

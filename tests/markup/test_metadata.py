@@ -26,6 +26,7 @@ def read(html, url=URL):
         ("<title>Bread - Food - Baker</title><meta property=og:title content=Bread>", "Bread"),
         ("<title>Baker | Bread</title><meta property=og:site_name content=Baker>", "Bread"),
         ("<title>Baker: How to bake good bread</title><h1>How to bake good bread</h1>", "How to bake good bread"),
+        ("<title>Ka\u0308se\x07</title>", "Käse"),
         ("<title>Well-fed starters</title>", "Well-fed starters"),
         ("<svg><title>Logo</title></svg><h1>Bread</h1>", "Bread"),
         ("<p>No title", ""),
