@@ -100,7 +100,7 @@ def improvable_rows(db: Database, page_id: int, now: int) -> list[int]:
     return db.column(
         f"""SELECT id FROM visits WHERE (page_id = ?1 OR bookmark = ?1) AND task IN ({Task.IMPROVE}, {Task.ON_DEMAND})
             AND NOT skipped AND (due_at IS NOT {READY} OR rank) AND coalesce(hold_until, 0) < ?2
-            AND NOT (failures AND tried_at > ?2 - {DAY})""",
+            AND NOT (problem IS NOT NULL AND tried_at > ?2 - {DAY})""",
         [page_id, now],
     )
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...store.crawl_records import READY, FrontierRow, Task
+from ...store.crawl_records import READY, FrontierRow, Provenance, Task
 from .. import options, schedule
 from ..jobs import FetchOutcome, Problem
 
@@ -16,6 +16,11 @@ def after_fault(visit: FrontierRow, outcome: FetchOutcome, problem: Problem, now
     """
     failures = max(visit.failures + (visit.task != Task.RESTORE), 1)
     values: Values = {"failures": failures, "problem": problem.reason, "recheck_at": None}
+    if visit.is_optional and visit.standing != Provenance.FEED:
+        if problem.cause == "gone":
+            # The page stays as it is until the address is due anyway.
+            return {"problem": problem.reason, "task": Task.FETCH if visit.role == "page" else Task.ON_DEMAND}
+        values["task"] = Task.FETCH if visit.role == "page" else Task.ON_DEMAND
     if problem.may_pass:
         hold_until = problem.wait and now + problem.wait + 1
         due_at = hold_until or now + schedule.back_off(failures, schedule.MAX_PAGE_RETRY)

@@ -167,8 +167,6 @@ class Recorder:
             values["false_alarms"] = 0 if changed else visit.false_alarms + 1
         if fault and not next_turn.is_settled_by(visit, fault):
             values |= next_turn.after_fault(visit, outcome, fault, now)
-            if visit.is_optional and visit.standing != Provenance.FEED:
-                values |= {"task": Task.ON_DEMAND if visit.role != "page" else Task.FETCH}
         elif problem == POSTPONED:
             values |= {"task": Task.IMPROVE, "due_at": now + schedule.FIRST_RETRY, "rank": options.LAST_RANK}
         else:
