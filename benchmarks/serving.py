@@ -36,15 +36,16 @@ class Server:
         self.process = process
         self.port = int(re.search(r":(\d+)/", process.stdout.readline())[1])
 
-    def peak_megabytes(self):
+    def megabytes(self, kind):
+        """`kind` is VmHWM for the peak, or VmRSS for what it holds now."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
+        return int(re.search(rf"{kind}:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 @contextmanager
-def serving(db, *options):
+def serving(db, *options, command=LIKELIER):
     with subprocess.Popen(
-        [LIKELIER, "--db", db, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True
+        [command, "--db", db, "serve", "--port", "0", *options], stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             yield Server(process)

@@ -4,7 +4,7 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from ..common.records import LIKE
+from ..common.dates import DAY
 from ..store.database import Database
 from .index.snapshot import Snapshot
 from .pipeline import Query
@@ -34,6 +34,9 @@ class Onboarding:
         self._answered = np.flatnonzero(answered)
         self._open = snapshot.recommendable_to(query.account) & ~answered
         self.muted = drop_muted(db, snapshot, query.mutes, self._open)
+        left_unrated = snapshot.mask_of(self._feedback.ids[self._feedback.days < query.now // DAY])
+        if (self._open & ~left_unrated).any():  # Those of earlier days make way while there are others.
+            self._open &= ~left_unrated
         visible = snapshot.recommendable_to(query.account)
         self._subjects = {subject: match_subject(snapshot, subject) for subject in subjects_in(phrase)}
         self.missing = [subject for subject, scores in self._subjects.items() if not scores[visible].any()]
@@ -71,7 +74,7 @@ class Onboarding:
             matches = np.flatnonzero(scores[among])
             values = scores[among[matches]] / (scores.max(initial=0) or 1) + learnt[matches]
             queues.append(among[matches[best(values, 5 * each)]])
-        if (self._feedback.stars >= LIKE).any():
+        if (self._feedback.strengths > 0).any():
             queues.append(among[best(learnt, 5 * each)])
         duplicates, taken = NearDuplicateFilter(self._snapshot, self._answered), set[int]()
 

@@ -1,23 +1,12 @@
 """Which cards a profile has seen and opened."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ..common.dates import DAY
 from .database import Database
 
 MOST_PAGES = 50_000
 """Each profile keeps its events for this many pages, the most recently seen."""
-
-
-class Events(NamedTuple):
-    """All that has happened to one page's card."""
-
-    page_id: int
-    seen_at: int
-    last_seen_at: int
-    days_seen: int
-    opened_at: int | None
 
 
 def record(db: Database, profile: int, seen: Iterable[int], opened: Iterable[int], now: int) -> None:
@@ -32,23 +21,12 @@ def record(db: Database, profile: int, seen: Iterable[int], opened: Iterable[int
     _drop_oldest(db, profile)
 
 
-def restore(db: Database, profile: int, rows: Iterable[Events]) -> None:
-    """Add exported events, for the pages that have none here."""
-    db.execute_many("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?)", [(profile, *row) for row in rows])
-    _drop_oldest(db, profile)
-
-
 def _drop_oldest(db: Database, profile: int) -> None:
     db.execute(
         """DELETE FROM events WHERE profile_id = ?1 AND page_id IN (
                SELECT page_id FROM events WHERE profile_id = ?1 ORDER BY last_seen_at DESC LIMIT -1 OFFSET ?2)""",
         [profile, MOST_PAGES],
     )
-
-
-def all_of(db: Database, profile: int) -> list[Events]:
-    sql = f"SELECT {', '.join(Events._fields)} FROM events WHERE profile_id = ? ORDER BY seen_at, page_id"
-    return list(map(Events._make, db.rows(sql, [profile])))
 
 
 def count(db: Database, profile: int) -> int:

@@ -1,6 +1,5 @@
-"""Profiles, their settings and mutes, and what they were shown."""
+"""Profiles, with their settings and mutes."""
 
-from collections.abc import Iterable
 from dataclasses import asdict
 
 from ..common.records import Settings
@@ -43,14 +42,3 @@ def set_mute(db: Database, profile: int, kind: str, value: str, on: bool) -> Non
         "DELETE FROM mutes WHERE (profile_id, kind, value) = (?, ?, ?)",
     )
     db.execute(add if on else remove, [profile, kind, value])
-
-
-def shown_between(db: Database, profile: int, first_day: int, last_day: int) -> list[int]:
-    """A page for each day on which it was shown."""
-    sql = "SELECT page_id FROM shown WHERE profile_id = ? AND day BETWEEN ? AND ?"
-    return db.column(sql, [profile, first_day, last_day])
-
-
-def note_shown(db: Database, profile: int, day: int, pages: Iterable[int], forget_before: int) -> None:
-    db.execute_many("INSERT OR IGNORE INTO shown VALUES (?, ?, ?)", [(profile, day, page) for page in pages])
-    db.execute("DELETE FROM shown WHERE profile_id = ? AND day < ?", [profile, forget_before])

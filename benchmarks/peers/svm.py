@@ -6,7 +6,7 @@ from sklearn.svm import LinearSVC
 
 
 class SvmRanker:
-    def __init__(self, texts):
+    def __init__(self, texts, min_df=5):
         self.vectors = TfidfVectorizer(
             strip_accents="unicode",
             stop_words="english",
@@ -14,7 +14,7 @@ class SvmRanker:
             ngram_range=(1, 2),
             max_features=20_000,
             sublinear_tf=True,
-            min_df=5,
+            min_df=min_df,
             max_df=0.1,
         ).fit_transform(texts)
 

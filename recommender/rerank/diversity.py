@@ -25,16 +25,19 @@ EXPLORING_PLACES = (11, 17)
 
 # What is left of a page's score, by how many pages of its site the block already has. Never nothing: a list is
 # better crowded than filled with pages of no interest.
-SITE_DECAY = (1, 1, 1, 0.85, 0.6, 0.3, *[0.15] * BLOCK)
+SITE_DECAY = (1, 1, 1, 1, 0.85, 0.4, *[0.15] * BLOCK)
 
 _WHOLE_POOL, _BEST_OF_ALL, _BEST_OF_SOME = 300, 60, 20
-_EARLY_SLACK = 0.7
+NEARLY_AS_GOOD = 0.3
+"""In the first half of a block, an interest gets its place only with a page this many deviations from the best."""
+SUCCESS_WEIGHT = 1.0
+"""In deviations, for a page whose interest has lately been e times as successful."""
 _OVERALL = 0.5
 """How much a page's adjusted score counts beside its fit, when it is picked for one interest."""
 _WORTH_A_PLACE = 0.15
 """An interest gives up its place when its best page fits it less than this part of the best fit in the pool."""
 _TURNED_DOWN = -3
-"""In standard deviations, for the pages of an interest that was turned down, beyond its share."""
+"""In standard deviations, for the pages of an interest that was turned down, which then get only its share."""
 
 RankedRow = tuple[int, int]
 """A row and its layer."""
@@ -96,7 +99,7 @@ class Diversifier:
                 pool = fresh
             place = self._explore(pool) if varied and block.filled in EXPLORING_PLACES else None
             if place is None:
-                place = block.choose(pool) if varied else int(pool.open.argmax())
+                place = block.choose(pool, self._scoring.deviation) if varied else int(pool.open.argmax())
             chosen = int(pool.rows[place])
             pool.open[place] = self._left[chosen] = False
             if self._duplicates.admit(chosen) or pool.tier == Tier.ALWAYS:
@@ -127,6 +130,7 @@ class Diversifier:
         owners, fit = interests.owners(fits), fits.max(axis=1, initial=0) * space.prior[rows]
         factors = np.append(interests.factors, 1)[owners]
         adjusted[factors < 1] += _TURNED_DOWN * deviation
+        adjusted += SUCCESS_WEIGHT * deviation * interests.success(owners)
         wanted = (factors > 0) | (tier == Tier.ALWAYS)
         self._left[rows[~wanted]] = False
         columns = rows, adjusted, self._sites[rows], owners, self._today.adjusted(rows, fit, deviation), wanted
@@ -168,28 +172,26 @@ class _Block:
         if interest != NO_INTEREST:
             self._given[interest] += 1
 
-    def choose(self, pool: _Pool) -> int:
+    def choose(self, pool: _Pool, deviation: float) -> int:
         """The best of the pool, or the best for an interest that has fallen behind its share."""
         decay = np.ones(len(pool.rows), np.float32)
         for site, count in self._sites.items():
             if SITE_DECAY[count] < 1:
                 decay[pool.sites == site] = SITE_DECAY[count]
 
-        def best_by(values: np.ndarray, among: np.ndarray) -> int:
-            return int(np.where(among, scaled(values, decay), -np.inf).argmax())
-
+        adjusted = np.where(pool.open, scaled(pool.adjusted, decay), -np.inf)
+        least = adjusted.max() - NEARLY_AS_GOOD * deviation if self.filled < BLOCK / 2 else -np.inf
+        eligible = (adjusted > least) & (pool.fit >= _WORTH_A_PLACE * pool.fit.max())
         for interest in self._behind():
-            among = pool.open & (pool.owners == interest) & (pool.fit >= _WORTH_A_PLACE * pool.fit.max())
-            if among.any():
-                return best_by(pool.fit + _OVERALL * pool.adjusted, among)
-        return best_by(pool.adjusted, pool.open)
+            if (among := eligible & (pool.owners == interest)).any():
+                return int(np.where(among, scaled(pool.fit, decay) + _OVERALL * adjusted, -np.inf).argmax())
+        return int(adjusted.argmax())
 
     def _behind(self) -> list[int]:
-        # An interest may lag further behind early in a block, where the best pages overall matter most.
-        slack = _EARLY_SLACK * (1 - (self.filled + 1) / BLOCK)
+        """The interests that are owed a place, the furthest behind first."""
         last_chance = self._given.count(0) >= BLOCK - self.filled - 3
         owed = [
-            share * (self.filled + 1) - given - slack + BLOCK * (last_chance and not given and share > 0.5 / BLOCK)
+            share * (self.filled + 1) - given + BLOCK * (last_chance and not given and share > 0.5 / BLOCK)
             for share, given in zip(self._shares, self._given, strict=True)
         ]
-        return sorted((interest for interest, debt in enumerate(owed) if debt >= 1), key=lambda one: -owed[one])
+        return sorted((interest for interest, debt in enumerate(owed) if debt >= 0.5), key=lambda one: -owed[one])

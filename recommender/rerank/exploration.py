@@ -5,12 +5,13 @@ import numpy as np
 from ...common.dates import DAY
 from ...common.feedback import Signal
 from ..scoring.scorers import Scoring
+from ..scoring.vectors import similarities
 from ..topk import best
 
 _FEWEST = 6
 """With fewer pages to choose from, they are all about to be shown anyway."""
 _SAMPLE = 30
-_DISLIKES_USED = 40
+_DISLIKES_USED = 20
 
 
 class Explorer:
@@ -19,13 +20,13 @@ class Explorer:
     def __init__(self, scoring: Scoring, now: int) -> None:
         self._space, self._day = scoring.space, now // DAY
         disliked = (scoring.weights < 0) & (scoring.feedback.signals != Signal.PASSED_OVER)
-        self._disliked = scoring.rows[disliked][-_DISLIKES_USED:]
+        self._disliked = scoring.vectors[np.flatnonzero(disliked)[-_DISLIKES_USED:]]
         self.chosen: set[int] = set()
 
     def sample(self, rows: np.ndarray) -> np.ndarray:
         """The places of a few of many rows, to choose from later."""
-        places = np.arange(self._day % max(len(rows) // _SAMPLE, 1), len(rows), max(len(rows) // _SAMPLE, 1))
-        return places[:_SAMPLE]
+        step = max(len(rows) // _SAMPLE, 1)
+        return np.arange(self._day % step, len(rows), step)
 
     def choose(self, rows: np.ndarray, fit: np.ndarray) -> int | None:
         """The place of one of the less familiar rows, given how well each fits the person's interests."""
@@ -34,8 +35,7 @@ class Explorer:
         unfamiliar = best(-fit, min(len(rows) // 2, max(_SAMPLE // 2, len(rows) // 4)))
         places = unfamiliar[best(self._lots(rows[unfamiliar]), _FEWEST)]
         if len(self._disliked):
-            centroid = self._space.vectors(self._disliked).summed(np.ones(len(self._disliked)))
-            aversion = self._space.vectors(rows[places]).products(centroid)
+            aversion = similarities(self._space.vectors(rows[places]), self._disliked).max(axis=1)
             places = places[aversion <= np.median(aversion)]
         self.chosen.add(int(rows[places[0]]))
         return int(places[0])

@@ -25,6 +25,7 @@ LEVEL_FACTORS: dict[InterestLevel, float] = {"up": 2.5, "normal": 1, "down": 0.3
 NO_INTEREST = -1
 
 _NEGATIVES_USED = 40
+_SMOOTHING = 3
 _TOGETHER = 0.04
 """Two clusters are one interest if their mean similarity is this much above that of any two pages."""
 _APART = 1e4
@@ -52,7 +53,8 @@ class Interests:
             _commonest([page_levels[at] for at in np.flatnonzero(column)]) for column in members.T
         ]
         self.factors = np.array([LEVEL_FACTORS[level] for level in self.levels])
-        shares = totals**SHARE_POWER * self._success_rates(scoring, by_time) * self.factors
+        self._rates = self._success_rates(scoring, by_time)
+        shares = totals**SHARE_POWER * self._rates[:-1] * self.factors
         self.shares = shares / (shares.sum() or 1)
 
     def __len__(self) -> int:
@@ -66,6 +68,10 @@ class Interests:
         """The interest that each page fits best, or `NO_INTEREST` if it fits none."""
         fits_one = fit.max(axis=1, initial=-np.inf) >= self._threshold
         return np.where(fits_one, fit.argmax(axis=1) if len(self) else 0, NO_INTEREST)
+
+    def success(self, owners: np.ndarray) -> np.ndarray:
+        """The log of the latest success rate of each owner, which may be `NO_INTEREST`."""
+        return np.log(self._rates)[owners]
 
     def owner_of(self, row: int) -> int | None:
         """The interest that a page was clustered into, or else the one that it fits, if any."""
@@ -105,18 +111,19 @@ class Interests:
         return owners.take(keywords.first_keywords[rows]), keywords.rough_scores(rows, query)
 
     def _success_rates(self, scoring: Scoring, by_time: np.ndarray) -> np.ndarray:
-        """For each interest, the smoothed part of its latest cards that were wanted; 1 if none was turned down."""
+        """For each interest, and last for none, the part of its latest cards that were wanted, where 1 is usual."""
         days, weights = scoring.feedback.days, scoring.weights
         if not (scoring.feedback.signals >= Signal.OPENED).any():
-            return np.ones(len(self))
+            return np.ones(len(self) + 1)
         negatives = by_time[weights[by_time] < 0][-_NEGATIVES_USED:]
         positives = by_time[(weights[by_time] > 0) & (days[by_time] >= days[negatives].min(initial=2**31))]
         positives = positives[-_NEGATIVES_USED:]
         owners = self.owners(self.fit(self.space.vectors(scoring.rows[np.concatenate([positives, negatives])])))
         wanted, unwanted = (
-            np.bincount(some[some != NO_INTEREST], minlength=len(self)) for some in np.split(owners, [len(positives)])
+            np.bincount(some % (len(self) + 1), minlength=len(self) + 1) for some in np.split(owners, [len(positives)])
         )
-        return (wanted + 1) / (wanted + unwanted + 1)
+        usual = (len(positives) + 1) / (len(owners) + 1)
+        return (wanted + _SMOOTHING * usual) / (wanted + unwanted + _SMOOTHING) / usual
 
 
 def _sample(scoring: Scoring, likes: np.ndarray, pinned: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -7,15 +7,15 @@ import numpy as np
 from ..index.snapshot import Snapshot
 from .feedback import Feedback
 
-STRENGTH = 2.5
-"""In standard deviations of the score, for a page that is e times as likely as usual to be liked."""
+LIKING, AVERSION = 2.2, 1.0
+"""In standard deviations of the score, for a page that is e times as likely as usual to be liked, or as unlikely."""
 
 HALF_LIFE_DAYS = 90
-_SMOOTHING = 2
+_SMOOTHING = 1
 _BY_CHANCE = 0.7
 """This much is taken off an origin's likes, since every liked page has to come from somewhere."""
-_IGNORED_PER_LIKE, _NEGATIVES_TO_HALVE = 10, 5
-"""Without negative feedback, each like is taken to have been chosen from this many of the library's pages."""
+_IGNORED_PER_LIKE = 10
+"""Each like is taken to have been chosen from this many of the library's pages, so a rare source's likes say more."""
 
 
 class Origin(NamedTuple):
@@ -56,13 +56,13 @@ class Affinity:
         self._origins = origins = snapshot.derived(Origins)
         rows, weights = snapshot.rows_of(feedback.ids), feedback.strengths * 0.5 ** (feedback.ages / HALF_LIFE_DAYS)
         likes, negatives = weights.clip(min=0).sum(), -weights.clip(max=0).sum()
-        ignored = _IGNORED_PER_LIKE * likes * _NEGATIVES_TO_HALVE / (_NEGATIVES_TO_HALVE + negatives)
+        ignored = _IGNORED_PER_LIKE * likes
         liked, shown = origins.totals(rows, weights.clip(min=0)), origins.totals(rows, np.abs(weights))
         expected = (shown + ignored * origins.shares) * likes / (likes + negatives + ignored or 1)
         liking = np.log((liked - _BY_CHANCE + _SMOOTHING) / (expected + _SMOOTHING)).clip(min=0)
         # Only feedback that was really given tells against an origin.
         aversion = np.log((liked + _SMOOTHING) / (shown * likes / (likes + negatives or 1) + _SMOOTHING)).clip(max=0)
-        self._by_number = (STRENGTH * np.where(aversion < 0, aversion, liking)).astype(np.float32)
+        self._by_number = np.where(aversion < 0, AVERSION * aversion, LIKING * liking).astype(np.float32)
         self._by_number[0] = 0
 
     def of(self, rows: np.ndarray | slice) -> np.ndarray | float:

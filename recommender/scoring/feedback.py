@@ -12,7 +12,7 @@ from ..index.snapshot import Snapshot
 _STRENGTH = np.zeros(2**SIGNAL_BITS)
 _STRENGTH[1:6] = -1, -0.75, 0, 0.75, 1
 _STRENGTH[IMPORTED + 1 : IMPORTED + 6] = -1, -0.75, 0, 0.25, 1  # An imported 4 is a bookmark with no star.
-_STRENGTH[[Signal.SAVED, Signal.OPENED, Signal.HIDDEN, Signal.PASSED_OVER]] = 0.7, 0.6, -0.6, -0.5
+_STRENGTH[[Signal.SAVED, Signal.OPENED, Signal.HIDDEN, Signal.PASSED_OVER]] = 0.7, 0.7, -0.7, -0.7
 
 HALF_LIFE_DAYS = 10
 MOST_IN_A_DAY = 20

@@ -13,7 +13,7 @@ from .words import PageTerms, distinct, is_filler, page_terms
 
 PAGES_NAMED = 3
 WORDS_NAMED = 5
-MOST_COMPARED = 1000
+MOST_COMPARED = 600
 """The pages that are named come from this many pieces of positive feedback, the weightiest."""
 
 _BATCH = 20
@@ -65,7 +65,7 @@ def _shared_words(scoring: Scoring, own: PageTerms, named: PageTerms, values: np
     theirs, parts = set(named.words), values.tolist()
     places = sorted((at for at, word in enumerate(own.words) if word and word in theirs), key=lambda at: -parts[at])
     specific = (at for at in places if parts[at] > 0 and not is_filler(scoring.space, own.keys[at], own.words[at]))
-    places = list(islice(specific, 3 * WORDS_NAMED))
+    places = list(islice(specific, 2 * WORDS_NAMED))
     return distinct((own.words[at] for at in places if parts[at] >= _WORD_WORTH_NAMING * parts[places[0]]), WORDS_NAMED)
 
 

@@ -72,7 +72,7 @@ class KeywordSpace(Space):
         if len(rows) > len(self.snapshot) / 8:
             return (self._products(query) * self._scales)[rows]
         stems, counts = self.snapshot.gather(rows, "stems", "stem_counts")
-        return sparse(stems, counts, len(query)) @ query * self._scales[rows]
+        return np.einsum("ij,ij->i", query.take(stems), counts) * self._scales[rows]
 
     def _products(self, query: np.ndarray) -> np.ndarray:
         return self.snapshot.scan(lambda block: block.keyword_matrix @ query[: block.stem_width])

@@ -94,7 +94,7 @@ class Vectors:
 
     def products(self, centroid: Centroid) -> np.ndarray:
         """Each vector's similarity to a centroid."""
-        found = sparse(self.columns, self.weights, self.width) @ centroid.terms * self.scales
+        found = np.einsum("ij,ij->i", centroid.terms.take(self.columns), self.weights) * self.scales
         if self.centre.size:
             found += (int8_products(self.embedding, centroid.dense) - self.centre @ centroid.dense) * self.dense_scales
         return found + np.einsum("ij,j->i", self.sentences, centroid.sentences)

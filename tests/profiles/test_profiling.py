@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -104,6 +105,25 @@ def test_offers_follow_a_like_and_avoid_a_dislike(stocked):
 def test_a_typed_phrase_leads(stocked):
     stocked.profile().configure(phrase="growing tomatoes in compost")
     assert {topic_of(url) for url in urls_in(stocked.profile().recommend())[:4]} == {"garden"}
+
+
+def test_each_subject_of_a_phrase_has_its_share_and_a_missing_one_is_reported(stocked):
+    stocked.profile().configure(phrase="telescopes, opera singers and sourdough")
+    result = stocked.profile().recommend()
+    assert [topic_of(url) for url in urls_in(result)[:8]] == ["stars", "baking"] * 4
+    assert result.missing_subjects == ["opera singers"]
+
+
+def test_offers_that_went_unrated_on_an_earlier_day_make_way(stocked, monkeypatch):
+    offered = urls_in(stocked.profile().recommend())
+    stocked.profile().record(offered[1:], "seen")
+    stocked.profile().record(offered[0], "opened")
+    assert set(offered[:5]) <= set(urls_in(stocked.profile().recommend()))
+    tomorrow = time.time() + 86_400
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    following = urls_in(stocked.profile().recommend())
+    assert topic_of(following[0]) == topic_of(offered[0])
+    assert not set(following) & set(offered)
 
 
 def test_an_empty_library_offers_nothing(library):

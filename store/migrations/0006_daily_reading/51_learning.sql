@@ -1,5 +1,8 @@
 ALTER TABLE profiles ADD COLUMN learn_from_reading INTEGER NOT NULL DEFAULT 1;
 
+-- It counted every list that was asked for, whether or not anyone looked at it.
+DROP TABLE shown;
+
 -- All that has happened to one page's card, in one row. Opening a page counts as seeing it.
 CREATE TABLE events (
     profile_id INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE,
