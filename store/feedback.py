@@ -9,6 +9,8 @@ SIGNAL_BITS, DAY_BITS, PASS_BITS = 5, 16, 6
 
 LATEST_MARKS, LATEST_OPENS, LATEST_PASSES = 200, 400, 400
 """How many of each are learnt from. Older ones would have all but faded."""
+PASSES_HELD_BACK = 5000
+"""A card may come back to a list once this many later ones have been passed over."""
 
 _OWN = f"profile_id = :profile AND {VISIBLE_TO_PROFILE}"
 _LEARNING = "(SELECT learn_from_reading FROM profiles WHERE id = :profile)"
@@ -54,7 +56,9 @@ def signals(db: Database, profile: int, now: int, settled: int) -> str:
 def passes(db: Database, profile: int, settled: int) -> str:
     """Each unopened page, packed with the number of days on which it was seen before `settled`."""
     sql = f"""SELECT group_concat((page_id << {PASS_BITS}) + min(days_seen - (last_seen_at > :settled), 60))
-              FROM events WHERE profile_id = :profile AND opened_at IS NULL AND {_LEARNING}"""
+              FROM (SELECT page_id, days_seen, last_seen_at FROM events
+                    WHERE profile_id = :profile AND opened_at IS NULL AND {_LEARNING}
+                    ORDER BY last_seen_at DESC LIMIT {PASSES_HELD_BACK})"""
     return db.value(sql, {"profile": profile, "settled": settled}) or ""
 
 

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from likelier.store import events
+from likelier.store import page_states
 
 
 @pytest.fixture
 def recorded(stocked, reader):
     """Whether each page that has an event was opened, by its id."""
-    return lambda: {row.page_id: row.opened_at is not None for row in events.all_of(stocked._context.db, reader.id)}
+    return lambda: {row[0]: row[-1] is not None for row in page_states.of(stocked._context.db, "events", reader.id)}
 
 
 def pass_time(tab, milliseconds):

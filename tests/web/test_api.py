@@ -93,7 +93,7 @@ def test_a_cursor_continues_the_frozen_order(call, ready):
 
 
 def test_a_stateless_list_stores_nothing_and_takes_the_later_rating(call, stocked, dump):
-    everything = "SELECT * FROM pages", "SELECT * FROM ratings", "SELECT * FROM shown", "SELECT * FROM profiles"
+    everything = "SELECT * FROM pages", "SELECT * FROM ratings", "SELECT * FROM events", "SELECT * FROM profiles"
     before = dump(stocked, *everything)
     ratings = [{"url": BAKING[0], "rating": 1}, {"url": BAKING[0], "rating": 5, "title": "Sent back as listed"}]
     result = call("POST", "/recommendations", {"ratings": ratings, "limit": 3, "order": None, "variety": False})
