@@ -103,6 +103,7 @@ def bookmarks(folder, count):
         for number, title in zip(range(count), itertools.cycle(titles)):
             address, added = f"https://site{rng.randrange(5000)}.example/{number}", rng.randrange(10**9, 17 * 10**8)
             out.write(f'<DT><A HREF="{address}" ADD_DATE="{added}">{html.escape(title)}</A>\n')
+        out.write("</DL><p>\n")
     print(f"{count:,} bookmarks: {likelier(folder / 'library.db', 'import', file)}")
     print(f"  peer, links only: {cost('-c', SOUP, file, folder / 'peer.db')}")
 

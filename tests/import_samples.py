@@ -146,7 +146,7 @@ SAMPLES = {
             [
                 {
                     "is_archived": 0,
-                    "is_starred": 1,
+                    "is_starred": 1.0,
                     "title": TITLE,
                     "url": A,
                     "created_at": "2020-09-13T14:26:40+02:00",

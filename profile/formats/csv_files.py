@@ -19,6 +19,7 @@ _HEADER = re.compile(rf"""(?:^|[,;\t|])[ "]*(?:{"|".join(_HEADER_NAMES)})[ "]*(?
 _PREAMBLE = 40
 _LONG_LINE = 10_000
 _SEPARATOR = re.compile(r"[,;\t|]")
+_FIRST_CELL = re.compile(r"[^\s,;|]*[,;\t|]")
 # An address in a later cell, or one followed by a rating or by a cell of words.
 _CELLS = re.compile(r"""[,;\t] ?"?https?://|^[^\s,;]+([,;\t] ?| )[1-5]($|[,;\t])|^[^\s,;]+[,;]["\w]+ """)
 _NOT_A_HEADING = re.compile(r"://|@|^column \d+$|^[\d\W]+$|\d{3}|\w\.\w")
@@ -49,12 +50,19 @@ def read(text: str) -> ParsedFile:
         return _table(_sheet(text))
     if _mostly(bool(_SEPARATOR.search(line)) for line in opening) and (sheet := _sheet_with_addresses(text)):
         return _table(sheet)
-    if _mostly(bool(_CELLS.search(line)) for line in opening) and any("://" in line for line in opening):
+    if _has_cells(opening) and any("://" in line for line in opening):
         raise Unrecognised("The table has no header; add a first row that names the columns, such as: url,rating")
     starts = [address_list.starts_with_address(line) for line in opening]
     if not _mostly(starts) and not any(start and "://" in line for start, line in zip(starts, opening, strict=True)):
         raise Unrecognised("The file has no url column and no web addresses")
     return address_list.read(_lines(text))
+
+
+def _has_cells(lines: list[str]) -> bool:
+    """Whether lines are a table's rows. In a list, a row's other cells, even a password, would join its address."""
+    widths = {len(_SEPARATOR.findall(line)) if _FIRST_CELL.match(line) else 0 for line in lines}
+    is_regular = len(lines) > 1 and len(widths) == 1 and max(widths) > 1
+    return is_regular or _mostly(bool(_CELLS.search(line)) for line in lines)
 
 
 def _mostly(answers: Iterable[bool]) -> bool:
@@ -81,7 +89,7 @@ def _sheet_with_addresses(text: str) -> Sheet | None:
     with suppress(BadInput):
         sheet = read_table(text)
         has_header = len(sheet.columns) > 1 and not any(map(_NOT_A_HEADING.search, sheet.columns[1:]))
-        if has_header and not tables.is_address(sheet.columns[0], bare=True):
+        if has_header and "://" not in sheet.columns[0] and not tables.is_address(sheet.columns[0], bare=True):
             return sheet if tables.address_field(_sample(sheet, list(map(fields.plain_name, sheet.columns)))) else None
     return None
 

@@ -23,8 +23,9 @@ FORMATS = (
 
 _MARKUP = re.compile(r"\s*<[!?a-zA-Z]")
 _JSON = re.compile(r'\s*(\{|\[\s*[\]{"])')
+_WRAPPED_JSON = re.compile(r'\s*(```|//|/\*|#)[^\r\n]*+\s*+(\{|\[\s*[{"])')
 _FEED = re.compile(r"<(rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]")
-_BIBTEX = re.compile(r"(?<![^\r\n])[ \t]*@[a-z]+[ \t]*[{(]", re.IGNORECASE)
+_BIBTEX = re.compile(r"(?<![^\r\n])[ \t]*@([a-z]+\s*\{|[a-z]+\([^\s,]+,)", re.IGNORECASE)
 _RIS = re.compile(r"(?<![^\r\n])[ \t]*TY {1,3}- ")
 _TABLE_ROW = re.compile(r'(?<![^\r\n,;\t"])https?://')
 
@@ -82,6 +83,8 @@ def _read_plain(text: str, head: str) -> ParsedFile:
         from . import ris
 
         return ris.read(text)
+    if _WRAPPED_JSON.match(head):
+        raise Unrecognised("The JSON starts with a comment or a code fence, which must be removed")
     return csv_files.read(text)
 
 

@@ -32,7 +32,9 @@ _DATE = ("ratedat", "timeadded", "adddate", "timestamp", "savedat", "importdate"
 _DATE += ("creationdate", "time", "dateadded", "added", "date")
 _ALL_DATES = frozenset(_DATE + _PUBLISHED)
 _STAR = ("favorite", "favourite", "favorited", "favourited", "isfav", "starred", "isstarred")
-_YES = frozenset({"true", "yes", "y", "1", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"})
+_YES = frozenset(
+    {"true", "yes", "y", "1", "1.0", "1,0", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"}
+)
 
 _SCALE = re.compile(r" ?(/ ?5|stars?)$", re.IGNORECASE)
 _SERIAL_DATE = re.compile(r"[3-6][0-9]{4}([.,][0-9]+)?")  # A spreadsheet's count of days, from 1982 to 2091.

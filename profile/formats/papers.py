@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from html import unescape
 from urllib.parse import quote, unquote
 
 from ...common.addresses import key_of
@@ -30,9 +31,9 @@ def _paper(row: int, paper: Fields, *, prefer_doi: bool, taken: set[str]) -> Imp
     address, other = (doi, url) if doi and (prefer_doi or not url) else (url, doi)
     if not address:
         raise BadInput("No DOI or address")
-    title = _INLINE_TAG.sub("", fields.first(paper, fields.TITLE))
+    title = unescape(_INLINE_TAG.sub("", fields.first(paper, fields.TITLE)))
     authors = [_given_name_first(text_of(name)) for name in as_list(paper.get("authors"))]
-    abstract = fields.first(paper, ["abstract"])
+    abstract = fields.first(paper, ["abstract"]).replace("\N{NO-BREAK SPACE}", " ")
     page = fields.link(row, paper | {"url": address, "title": title, "authors": authors, "content": abstract})
     # The other address finds the paper too, unless it is a site's front page or a volume that several papers share.
     if (other := web_address(other)) and "/" in (key := key_of(other)) and key not in taken and key != page.key:

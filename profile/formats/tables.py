@@ -59,7 +59,8 @@ def read(format: str, rows: Rows, sample: Sequence[Fields], address: str, day_fi
     addresses = list(filter(None, (fields.first(row, [address]) for row in sample)))
     if addresses and all(map(_CHANNEL.fullmatch, addresses)) and set(names).isdisjoint(fields.RATING):
         # Takeout translates its header, but always has the title last.
-        rows = _renamed(rows, address, (titles or names)[-1])
+        title = (titles or names)[-1]
+        rows = _renamed(rows, address, None if title == address else title)
         return ParsedFile("youtube", fields.each(rows, _channel))
     rows = _renamed(rows, address, titles[0] if titles and set(names).isdisjoint(fields.TITLE[:2]) else None)
     if address in _FEED_ADDRESS:

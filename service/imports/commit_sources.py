@@ -26,6 +26,7 @@ def commit_sources(context: Context, staging: Staging, trust: Trust) -> dict[int
     """The id of the source that each row names, unless the row was skipped."""
     db = context.db
     ids: dict[int, int | None] = {}
+    of_others = imports.sources_of_others(db, staging.id)
     for source in staging.sources:
         try:
             with imports.attempt(db):
@@ -33,11 +34,11 @@ def commit_sources(context: Context, staging: Staging, trust: Trust) -> dict[int
                 is_changed = not known or _file_in_folder(context, staging, source, known)
                 ids[source.row] = known or _add(context, staging, source, trust)
             staging.counts.count(is_changed)
+            if known in of_others:
+                imports.note_change(db, staging.id, "source", known)
         except BadInput as error:
             code = "private_source_in_file" if error.code == "private_address" else None
             staging.counts.skip(Skip(source.row, str(error), source.name, code))
-    for shared in imports.sources_of_others(db, staging.id).intersection(ids.values()):
-        imports.note_change(db, staging.id, "source", shared)
     return ids
 
 

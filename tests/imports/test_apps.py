@@ -137,6 +137,8 @@ def test_addresses_are_found_by_their_content(data):
     ("data", "cause"),
     [
         ({"metadata": {}, "history": [{"url": A, "visit_count": 2}]}, "only 'history'"),
+        (f"{A},ann,hunter22\n{B},ann,swordfish\n", "no header"),
+        (f'```json\n["{A}"]\n```', "code fence"),
         (f"Seite,Urteil\n{A},1\n{B},5\n", "'Urteil' may hold ratings"),
         (f"Banks,My bank,ann@mail.example,hunter22,,\nShops,Shop,ann,x,{A},\n", "no header|no url column"),
     ],
