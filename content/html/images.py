@@ -1,6 +1,7 @@
 """Finding an image's real address, and telling pictures from icons."""
 
 import re
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -17,9 +18,7 @@ _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<!,)\s++([\d.]++)([wx]))?")
 _PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d*)?(?:px)?\s*")
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg)\b", re.I)
-_PLACEHOLDER = re.compile(
-    r"/[\w-]{0,30}(?:spacer|blank|pixel|placeholder|transparent|clear|1x1)\.(?:gif|png|svg)", re.I
-)
+_PLACEHOLDER = re.compile(r"[\w-]{0,30}(?:spacer|blank|pixel|placeholder|transparent|clear|1x1)\.(?:gif|png|svg)", re.I)
 _ICON = re.compile(r"(?<![a-z])(?:icons?|favicon|(?:gr)?avatars?|buttons?|spinner|emoji)(?![a-z])", re.I)
 _LOGO = re.compile(r"(?<![a-z])(?:logos?|badges?)(?![a-z])", re.I)
 # `hqdefault.jpg` and its like are stills from a video.
@@ -30,18 +29,19 @@ _STAND_IN = re.compile(
 
 def source_of(image: LexborNode, resolver: Resolver) -> str | None:
     """The absolute address of the image that a browser with scripts would show, unless it is a placeholder."""
-    attributes = image.attributes
-    lazy = (value for name, value in attributes.items() if _LAZY_SOURCE.fullmatch(name) and _is_address(value))
-    references = [
-        *(_best_candidate(attributes.get(name)) for name in _SOURCE_SETS if name in attributes),
-        *lazy,
-        attributes.get("src"),
-    ]
+    addresses = filter(None, map(resolver.resolve, _references(image)))
+    return next((address for address in addresses if not _PLACEHOLDER.fullmatch(_file_name(address))), None)
+
+
+def _references(image: LexborNode) -> Iterator[str | None]:
+    """The places where an image's address may be, best first."""
+    attributes = image.attrs
+    yield from (_best_candidate(attributes[name]) for name in _SOURCE_SETS if name in attributes)
+    yield from filter(_is_address, map(attributes.get, filter(_LAZY_SOURCE.fullmatch, attributes)))
+    yield attributes.get("src")
     if (parent := image.parent) is not None and parent.tag == "picture":
         source = next(child for child in parent.iter() if child.is_element_node)
-        references += (_best_candidate(source.attrs.get(name)) for name in _SOURCE_SETS)
-    addresses = filter(None, map(resolver.resolve, references))
-    return next((address for address in addresses if not _PLACEHOLDER.search(address)), None)
+        yield from (_best_candidate(source.attrs.get(name)) for name in _SOURCE_SETS)
 
 
 def noscript_around(image: LexborNode) -> LexborNode | None:
@@ -79,7 +79,7 @@ def _is_named(name: re.Pattern[str], image: LexborNode, address: str) -> bool:
 def is_stand_in(address: str) -> bool:
     """Whether a page's sharing image is one that its site gives to every page without a picture."""
     name = _file_name(address)
-    return bool(_ICON.search(name) or _STAND_IN.search(name) or _PLACEHOLDER.search(address))
+    return bool(_ICON.search(name) or _STAND_IN.search(name) or _PLACEHOLDER.fullmatch(name))
 
 
 def is_image_file(address: str) -> bool:

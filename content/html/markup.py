@@ -23,7 +23,7 @@ _DEMOTED = {f"h{level}": f"h{level + 1}" for level in range(1, 6)}
 _RENAMED_TAG = re.compile(rf"(</?)({'|'.join([*_RENAMED, *_DEMOTED])})(?=[\s>])")
 _EMPTY = ":is(p, li, h1, h2, h3, h4, h5, h6, div):empty:not([id])"
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+")  # Hebrew, Arabic and their neighbours
-_SAMPLE = 100
+_SAMPLE = 40  # characters of each block
 _TAKES_AN_ID = HEADINGS | {"a", "dd", "div", "dt", "figure", "li", "p", "sup", "table", "td", "tr"}
 # A rule with no text after it, and a line break at the edge of a block.
 _IDLE_BREAK = re.compile(r"<hr[^<>]*>(?=(?:\s|</?div\b[^<>]*>|</\w+>)*+(?:<hr|\Z))|<br>(?=\s*+</?(?:div|p|h\d)\b)")
@@ -45,8 +45,8 @@ def article_html(tree: LexborHTMLParser, outline: Outline, article: Article, res
 
 def _is_right_to_left(article: Article) -> bool:
     """Judged by the script, because the direction is often set in a style sheet, and feeds do not give it at all."""
-    text = "".join([block.text[:_SAMPLE] for block in article.blocks if not block.is_verbatim])
-    return sum(map(len, _RIGHT_TO_LEFT.findall(text))) > len(text) / 3
+    text = "".join([block.text[:_SAMPLE] for block in article.blocks if block.box.tag != "pre"])
+    return not text.isascii() and sum(map(len, _RIGHT_TO_LEFT.findall(text))) > len(text) / 3
 
 
 def _rewrite_links(holder: LexborNode, resolver: Resolver) -> None:
