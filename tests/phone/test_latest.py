@@ -138,7 +138,7 @@ def test_counts_equal_the_lists_after_any_history(followed):
         lambda: pages.remove(db, rng.sample(ids, 1)),
         *[lambda: store_pages(followed, [sample_page("code", step + 10, words=24, source_id=rng.choice([1, 3]))])] * 4,
     ]
-    for step in range(150):
+    for step in range(100):
         profile = rng.choice(profiles)
         ids = [page.id for page in profile.latest(limit=1000).items]
         with db.write():

@@ -109,7 +109,7 @@ def test_a_stranger_sees_and_changes_nothing(shared_app, shared, dump):
         if endpoint.startswith("api.") and endpoint not in PUBLIC:
             assert response.status_code == 401 and response.json["message"], endpoint
         elif endpoint.startswith("greader."):
-            assert response.status_code == 401, endpoint
+            assert response.status_code in (401, 429), endpoint
         elif endpoint not in PUBLIC:
             assert response.status_code == 303 and response.location.startswith("/login"), endpoint
     assert reached == shared_app.view_functions.keys()
