@@ -244,3 +244,19 @@ def test_undo_puts_an_imported_rating_back_as_imported(open_tab, stocked, script
     press(tab, "Undo")
     expect(tab.get_by_text("Rated 4 stars. 2 likes to go.")).to_be_visible()
     assert [(rating.stars, rating.imported) for rating in profile.ratings()] == [(4, True)]
+
+
+def test_the_bookmarklet_saves_the_page_that_it_is_pressed_on(tab, reader, audit, complaints):
+    tab.goto("/save")
+    audit(tab)
+    bookmarklet = tab.get_by_role("link", name="Save to Likelier").get_attribute("href")
+    head = '<link rel="alternate" type="application/rss+xml" href="/feed"><link rel="icon" href="data:,">'
+    with Site({"/rye": page("Rye & 100% spelt", head=head)}) as site:
+        tab.goto(site.url("/rye"))
+        with tab.context.expect_page() as opened:
+            tab.evaluate("(address) => location.assign(address)", bookmarklet)
+    expect(opened.value.get_by_label("Its feed")).to_have_value(site.url("/feed"))
+    press(opened.value, "Save for later")
+    expect(opened.value.get_by_text("It is in your library")).to_be_visible()
+    assert [(saved.url, saved.title) for saved in reader.marked("saved")] == [(site.url("/rye"), "Rye & 100% spelt")]
+    complaints.remove(site.url("/rye"))

@@ -1,4 +1,5 @@
 import pytest
+from loopback import Site, article
 from samples import sample_page, store_pages
 
 from likelier.common.articles import pack
@@ -45,3 +46,17 @@ def test_a_recording_shows_its_length_and_the_right_player(visitor, library, enc
 
 def test_the_text_size_is_remembered(visitor, stocked):
     assert visitor.open("/read/1").press("Large").open("/read/2").html.html["data-size"] == "large"
+
+
+def test_opening_a_page_without_html_asks_for_it_and_says_when_it_has_come(new_visitor, library):
+    visitor = new_visitor(crawling=True)
+    with Site({"/b": article("code", 1)}) as site:
+        library.sources.add(site.url("/b"), depth=0, delay=0, allow_private=True)
+        library.sources.crawl()
+        with library._context.db.write():
+            library._context.db.execute("DELETE FROM articles")
+        poll = visitor.open("/read/1").html.select_one("#fetching")["data-poll"]
+        assert visitor.html.select(".prose.plain p")
+        library.sources.crawl()
+    assert "The full article is here" in visitor.client.get(poll).text
+    assert not visitor.open("/read/1").html.select("#fetching, .prose.plain")

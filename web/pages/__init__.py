@@ -12,5 +12,11 @@ for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f".{_module.name}", __package__)
 
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
-for _type, _suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+for _suffix, _type in _TYPES.items():
     mimetypes.add_type(_type, _suffix)

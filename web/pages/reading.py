@@ -1,11 +1,13 @@
 """The reading view: a page's article, its player, and where to go from it."""
 
 import re
+from contextlib import suppress
 
-from flask import make_response, render_template, request, url_for
+from flask import current_app, make_response, render_template, request, url_for
 from werkzeug import Response
 
 from ...common.records import Page
+from ...service import StoreError
 from ..headers import CONTENT_SECURITY_POLICY
 from . import forms
 from .base import blueprint, current_profile, library
@@ -34,6 +36,7 @@ def read(page_id: int) -> Response:
             related=related,
             playing=playing,
             here=here,
+            fetching=_request_article(page_id),
             open_pending=open_pending,
         )
     )
@@ -41,6 +44,21 @@ def read(page_id: int) -> Response:
         # Only once Play is pressed. Episodes redirect from host to host, and an article's own markup has no media.
         response.headers["Content-Security-Policy"] = f"{CONTENT_SECURITY_POLICY}; media-src http: https:"
     return response
+
+
+@blueprint.get("/read/<int:page_id>/fetching")
+def fetching(page_id: int) -> str:
+    """The notice that the article is on its way, which the page asks for until it has come."""
+    pending, page = _request_article(page_id), library().pages.get(page_id, html=True)
+    here = url_for("pages.read", page_id=page_id, list=request.args.get("list"), via="return")
+    return render_template("parts/fetching.html", page=page, fetching=pending, here=here)
+
+
+def _request_article(page_id: int) -> bool:
+    """Ask for a page that lacks its HTML to be fetched. Return whether this server is about to do so."""
+    with suppress(StoreError):
+        return library().pages.request_article(page_id) and current_app.config["CRAWLING"]
+    return False
 
 
 def _paragraphs(page: Page) -> list[str]:

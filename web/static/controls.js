@@ -20,6 +20,11 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("input[readonly]")) target.select();
 });
 
+document.querySelector(".bookmarklet")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  document.dispatchEvent(new CustomEvent("notice", { detail: { message: "Drag it to your bookmarks bar." } }));
+});
+
 document.addEventListener("toggle", ({ target }) => {
   if (target.matches(".menu[open]")) target.querySelector(".sheet").scrollIntoView({ block: "nearest" });
 }, true);

@@ -8,10 +8,12 @@ for (const block of document.querySelectorAll('.prose :is(pre, table, math[displ
 for (const cell of document.querySelectorAll(".prose td")) cell.classList.toggle("wordy", cell.textContent.length > 40);
 for (const image of document.querySelectorAll(".prose img:not([alt])")) image.alt = image.closest("a") ? "Image" : "";
 
-// Play loads this page again with its player. Back should still lead to the list.
-document.querySelector("[data-replace]")?.addEventListener("click", (event) => {
+// Some links load this page again, as Play does. Back should still lead to the list.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-replace]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  location.replace(event.currentTarget.href);
+  location.replace(link.href);
 });
 
 const media = document.querySelector(".player :is(audio, video)");
