@@ -109,6 +109,7 @@ def test_the_profile_shows_interests_and_takes_a_scorer(visitor, reader):
         reader.taste().interests[0].words[0].lower()
         in visitor.open("/profile").html.select_one(".interest h3").text.lower()
     )
+    assert visitor.html.select_one(".tabs [aria-current]").text == "Interests"
     visitor.follow("Scorer").press("Use this scorer", scorer="classic", latest_three="1")
     assert (reader.settings().scorer, reader.settings().latest_three) == ("classic", True)
 
