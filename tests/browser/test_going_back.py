@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from likelier.web.pages import reading
+
 
 def ids(tab):
     return tab.locator(".card").evaluate_all("cards => cards.map((card) => card.id)")
@@ -45,3 +47,9 @@ def test_a_failed_more_keeps_the_list_and_can_be_tried_again(tab, reader, compla
     more.click()
     expect(tab.locator(".card")).to_have_count(40)
     assert "ERR_FAILED" in complaints.pop()
+
+
+def test_a_large_library_fetches_read_next_after_the_article(tab, reader, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_PAGES_SCANNED", 10)
+    assert "Read next" not in tab.goto("/read/2").text()
+    expect(tab.locator("#read-next li")).to_have_count(reading.RELATED)

@@ -18,12 +18,14 @@ from .paging import neighbours
 
 RELATED = 4
 
+MAX_PAGES_SCANNED = 5000
+"""Finding related pages scans the library. In a larger one they are fetched after the article, so as not to delay it."""
+
 
 @blueprint.get("/read/<int:page_id>")
 def read(page_id: int) -> Response:
     page = library().pages.get(page_id, text=True, html=True)
     open_pending = record_opening(page_id)
-    related = [item.page for item in current_profile().related(page_id, limit=RELATED).items if item.because.words]
     playing = forms.ticked("play") and player_of(page) is not None
     here = url_for("pages.read", page_id=page_id, list=request.args.get("list"), via="return")
     response = make_response(
@@ -33,7 +35,7 @@ def read(page_id: int) -> Response:
             paragraphs=[] if page.html else _paragraphs(page),
             listing=card_list(as_result([page]), back=here),
             around=neighbours(page),
-            related=related,
+            related=_related(page_id) if library().pages.count() <= MAX_PAGES_SCANNED else None,
             playing=playing,
             here=here,
             fetching=_request_article(page_id),
@@ -44,6 +46,15 @@ def read(page_id: int) -> Response:
         # Only once Play is pressed. Episodes redirect from host to host, and an article's own markup has no media.
         response.headers["Content-Security-Policy"] = f"{CONTENT_SECURITY_POLICY}; media-src http: https:"
     return response
+
+
+@blueprint.get("/read/<int:page_id>/related")
+def read_next(page_id: int) -> str:
+    return render_template("parts/read_next.html", related=_related(page_id))
+
+
+def _related(page_id: int) -> list[Page]:
+    return [item.page for item in current_profile().related(page_id, limit=RELATED).items if item.because.words]
 
 
 @blueprint.get("/read/<int:page_id>/fetching")

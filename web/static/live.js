@@ -46,3 +46,13 @@ async function poll() {
   setTimeout(poll, POLL_MILLISECONDS);
 }
 setTimeout(poll, POLL_MILLISECONDS);
+
+// A part marked data-load is slow to make, and is fetched only when the reader comes near it.
+for (const part of document.querySelectorAll("[data-load]")) {
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    load(part.dataset.load).then((page) => swap(`#${part.id}`, page), () => {});
+  }, { rootMargin: "100%" });
+  observer.observe(part);
+}
