@@ -2,8 +2,8 @@ import pytest
 from samples import sample_page, store_pages
 
 TODAY = "/?order=FO(minutes > 1)"
-ON_A_DESK = (TODAY, "/latest", "/search?q=bread", "/profile", "/sources", "/transfer")
-ON_A_PHONE = (TODAY, "/read/1", "/latest", "/steer", "/profile/scorer", "/profiles", "/sources/1")
+ON_A_DESK = (TODAY, "/latest", "/search?q=bread", "/profile", "/sources", "/save?url=https://a.example/b")
+ON_A_PHONE = (TODAY, "/read/1", "/latest", "/steer", "/profile/scorer", "/profile/learning", "/sources/1")
 
 
 @pytest.mark.parametrize(("width", "theme", "paths"), [(1280, "light", ON_A_DESK), (390, "dark", ON_A_PHONE)])
@@ -11,6 +11,7 @@ def test_pages_pass_axe_and_fit_the_screen(open_tab, reader, stocked, audit, wid
     for number in range(6):
         reader.rate(sample_page("stars", number)["url"], 4)
         reader.rate(sample_page("code", number)["url"], 1)
+    reader.record(range(30, 40), "seen")
     reader.mute("word", "compost")
     stocked.sources.add("https://example.org/a-long-address-" + "x" * 80)
     stocked.exports.make_feed_secret()

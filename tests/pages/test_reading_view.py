@@ -50,13 +50,11 @@ def test_the_text_size_is_remembered(visitor, stocked):
 
 def test_opening_a_page_without_html_asks_for_it_and_says_when_it_has_come(new_visitor, library):
     visitor = new_visitor(crawling=True)
-    with Site({"/b": article("code", 1)}) as site:
-        library.sources.add(site.url("/b"), depth=0, delay=0, allow_private=True)
-        library.sources.crawl()
-        with library._context.db.write():
-            library._context.db.execute("DELETE FROM articles")
-        poll = visitor.open("/read/1").html.select_one("#fetching")["data-poll"]
-        assert visitor.html.select(".prose.plain p")
+    with Site({"*": article("code", 1)}) as site:
+        library.sources.add(site.url("/"), depth=0, delay=0, allow_private=True)
+        site.routes["/saved"] = article("stars", 1)
+        address = f"/read/{library.profile().save(site.url('/saved')).id}"
+        poll = visitor.open(address).html.select_one("#fetching")["data-poll"]
         library.sources.crawl()
     assert "The full article is here" in visitor.client.get(poll).text
-    assert not visitor.open("/read/1").html.select("#fetching, .prose.plain")
+    assert not visitor.open(address).html.select("#fetching, .prose.plain")
