@@ -30,6 +30,6 @@ def _bookmark(context: Context, address: str, title: str) -> NewPage:
 def request_article(context: Context, page: PageRef) -> bool:
     db, page_id = context.db, context.page_id(page)
     if rows := rechecks.improvable_rows(db, page_id, context.now()):
-        with db.write(durable=False):
+        with db.write(durable=False, patience=0.5):  # Someone is waiting to read the page.
             rechecks.at_once(db, rows)
     return rechecks.is_pending(db, page_id)

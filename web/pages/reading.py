@@ -19,7 +19,7 @@ from .paging import neighbours
 RELATED = 4
 
 MAX_PAGES_SCANNED = 5000
-"""Finding related pages scans the library. In a larger one they are fetched after the article, so as not to delay it."""
+"""Finding related pages scans the library. In a larger one they are fetched after the article."""
 
 
 @blueprint.get("/read/<int:page_id>")

@@ -5,7 +5,7 @@ const watchWidth = new ResizeObserver((entries) => {
   for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
 });
 for (const block of document.querySelectorAll('.prose :is(pre, table, math[display="block"])')) watchWidth.observe(block);
-for (const cell of document.querySelectorAll(".prose td")) cell.classList.toggle("wordy", cell.textContent.length > 40);
+for (const cell of document.querySelectorAll(".prose :is(th, td)")) cell.classList.toggle("wordy", cell.textContent.length > 30);
 for (const image of document.querySelectorAll(".prose img:not([alt])")) image.alt = image.closest("a") ? "Image" : "";
 
 // Some links load this page again, as Play does. Back should still lead to the list.
