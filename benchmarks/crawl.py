@@ -24,6 +24,7 @@ SITES = {"web": None, "languages": Path("/usr/share/doc/debian-handbook/html")}
 def compare(db, port, options):
     likelier(db, "add", f"http://127.0.0.1:{port}/p/0.html", *EVERYTHING)
     run = likelier(db, "crawl")
+    assert not run.output["postponed"] and not run.output["errors"], run.output
     pages = run.output["fetched"] - 1  # one request looked for a sitemap
     speed, peak = pages / run.seconds, max(total for *_, total in run.memory)
     print(

@@ -2,10 +2,12 @@
 
 import compileall
 import json
+import re
 import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import closing, contextmanager, suppress
 from importlib import import_module
@@ -57,14 +59,17 @@ def real_site(folder, pages, saved=None):
     from public_data import DATA
 
     if not (folder / "nginx.conf").exists():
-        options = [saved or DATA / "pages", "--out", folder, "--pages", pages, "--port", free_port()]
+        options = [saved or DATA / "pages", "--out", folder, "--pages", pages]
         subprocess.run([sys.executable, PEERS / "make_site.py", *map(str, options)], check=True)
     for page in folder.glob("www/p/*"):  # so that the first crawler does not pay for reading the disk
         page.read_bytes()
-    port = int((folder / "nginx.conf").read_text().partition("127.0.0.1:")[2].partition(";")[0])
-    with running("nginx", "-p", folder.resolve(), "-c", "nginx.conf"):
-        wait_for(port)
-        yield port
+    port = free_port()
+    with tempfile.NamedTemporaryFile("w", suffix=".conf", dir=folder.resolve()) as settings:
+        settings.write(re.sub(r"(?<=127\.0\.0\.1:)\d+", str(port), (folder / "nginx.conf").read_text()))
+        settings.flush()
+        with running("nginx", "-p", folder.resolve(), "-c", settings.name):
+            wait_for(port)
+            yield port
 
 
 def command(db, *arguments):
