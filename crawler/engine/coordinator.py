@@ -20,6 +20,9 @@ from .screening import Screening
 TRANSACTION_SECONDS, GAP_SECONDS = 0.02, 0.002
 """A waiting writer, such as a rating, gets its turn in the gap between two transactions."""
 
+GATHER_SECONDS = 0.15
+"""How long results may wait to be recorded with others."""
+
 POLL_SECONDS, REPORT_SECONDS, CLEAN_SECONDS = 1.0, 0.25, 20.0
 _BOOKMARKS_AT_ONCE = 5000
 
@@ -60,12 +63,22 @@ class Crawl:
             if (started := time.monotonic()) >= report_at:
                 report()
                 report_at = _after(started, REPORT_SECONDS)
+            self._work()
+
+    def _work(self) -> None:
+        """Start jobs and take in their results. These are recorded several at a time, as each commit has a cost."""
+        dispatcher = self._dispatcher
+        dispatcher.dispatch()
+        if dispatcher.busy:
+            dispatcher.collect(self._time_to_record() if dispatcher.results else REPORT_SECONDS)
             dispatcher.dispatch()
-            if dispatcher.busy:
-                dispatcher.collect(REPORT_SECONDS)
-                dispatcher.dispatch()
-            if dispatcher.results or dispatcher.unsaved:
-                self._write(self._record(), until_done=False)
+        if (dispatcher.results or dispatcher.unsaved) and not self._time_to_record():
+            self._write(self._record(), until_done=False)
+
+    def _time_to_record(self) -> float:
+        if self._dispatcher.waits_for_results:
+            return 0
+        return max(self._committed_at + GATHER_SECONDS - time.monotonic(), 0)
 
     def _poll(self) -> None:
         db, now = self._db, _now()

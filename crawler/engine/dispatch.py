@@ -58,6 +58,11 @@ class Dispatcher:
     def busy(self) -> bool:
         return bool(self._tasks or self._queue or self.results)
 
+    @property
+    def waits_for_results(self) -> bool:
+        """Whether workers will be idle until the results are recorded, which makes room and finds more work."""
+        return self._tasks < self._runner.cores or len(self.results) >= BATCH * self._runner.cores
+
     def look_for_work(self) -> None:
         hosts_ready = frontier.ready_hosts(self._db)
         ready = self._backlog = {name: count for name, _, count in hosts_ready}
@@ -209,10 +214,8 @@ class Dispatcher:
         future.add_done_callback(lambda future: self._landed.put(_Task(host, jobs, future)))
 
     def collect(self, longest: float) -> None:
-        """Take in finished tasks. If there is nothing else to do, wait for one or for a host's delay to end."""
-        if self.results:
-            longest = 0
-        elif self._has_room:
+        """Take in finished tasks. Wait for one, but no longer than `longest`, or than until a host's delay ends."""
+        if self._has_room:
             longest = min(longest, self._queue.wait())
         try:
             self._land(self._landed.get(timeout=longest))

@@ -156,6 +156,8 @@ def _is_version(arrival: Arrival, held: StoredPage, *, titled: bool, strictly: b
 
 
 def support(claim: Claim, arrival: Arrival) -> Support:
+    if not any(claim):
+        return Support.NO_CLAIM
     if titles_agree(claim.title, arrival.title):
         return Support.CONFIRMED
     title, summary = (_content_words(text, arrival.language) for text in claim)

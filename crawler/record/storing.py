@@ -78,7 +78,7 @@ def _add(db: Database, job: Job, page: NewPage, decision: Decision, now: int) ->
             pages.move(db, original.id, url)
         page = page._replace(key=visit.key)
     stored = _put(db, page, now)
-    for key in {visit.key, key_of(url)} - {page.key}:
+    for key in {visit.key, visit.key if url == visit.url else key_of(url)} - {page.key}:
         pages.alias(db, stored.page_id, key)
     return stored
 
