@@ -50,6 +50,8 @@ class Task(IntEnum):
     """Fetch a usable page when there is time. If that fails, nothing changes."""
     ON_DEMAND = 6
     """As `IMPROVE`, but only when someone opens the page."""
+    FEED_FIRST = 7
+    """Fetch nothing yet: store the long text that the feed has, and leave the page for later."""
 
 
 class Forced(IntEnum):

@@ -7,7 +7,7 @@ from ...store import duplicates, pages
 from ...store.crawl_records import FrontierRow, Provenance, Task
 from ...store.database import Database
 from ..fetch.robots import Rules
-from ..jobs import DISALLOWED, KNOWN, Job, Problem
+from ..jobs import DISALLOWED, KNOWN, POSTPONED, Job, Problem
 from ..urls import scope
 from ..urls.parsed import parse
 from .cleaning import Boilerplate
@@ -23,6 +23,8 @@ class Screening:
         problem = KNOWN if self._is_known(visit) else None
         if visit.task == Task.RESTORE:
             problem = Problem("notice", visit.problem or "")
+        elif visit.task == Task.FEED_FIRST:
+            problem = problem or POSTPONED
         is_undescribed = visit.role == "entry" and not visit.entry and visit.standing != Provenance.COPY
         page = pages.get(self._db, visit.page_id) if is_undescribed else None
         boilerplate = self._boilerplate.of_source(visit.source_id)

@@ -17,7 +17,9 @@ from ..urls.parsed import parse
 from .discovery import MAX_DISCOVERED_SITEMAPS, new_page_url, new_url, slices
 
 MAX_SITEMAP_NESTING = 3
-MIN_WHOLE_LENGTH = 200
+MIN_WHOLE_LENGTH, SURELY_WHOLE_LENGTH = 200, 1000
+WAITED_FOR = 5
+"""A feed's newest entries wait for their pages, however long their texts are."""
 
 _TAG = re.compile(r"<[^<>]*>")
 _CUT_OFF = re.compile(r"(\.\.\.|…|&hellip;|&#8230;|read more|continue reading|weiterlesen)", re.IGNORECASE)
@@ -31,12 +33,15 @@ def take_list(db: Database, source: SourceRow, visit: FrontierRow, url_list: Url
     if url_list.kind == "index" and source.kind == "site":
         entries = entries[:MAX_DISCOVERED_SITEMAPS]
     listed = {entry.url for entry in entries}
+    newest = {entry.url for entry in entries[:WAITED_FOR]}
     for part in slices(entries):
-        urls = (_listed(db, source, visit, url_list, entry) for entry in part)
+        urls = (_listed(db, source, visit, url_list, entry, may_wait=entry.url in newest) for entry in part)
         yield sum(_offer(db, source, url, listed, now) for url in urls if url)
 
 
-def _listed(db: Database, source: SourceRow, visit: FrontierRow, url_list: UrlList, entry: FeedEntry) -> NewUrl | None:
+def _listed(
+    db: Database, source: SourceRow, visit: FrontierRow, url_list: UrlList, entry: FeedEntry, *, may_wait: bool
+) -> NewUrl | None:
     url = parse(entry.url)
     if url.username or url.password:
         return None
@@ -47,20 +52,28 @@ def _listed(db: Database, source: SourceRow, visit: FrontierRow, url_list: UrlLi
         return new_page_url(url, 1)._replace(stamp=entry.updated) if scope.in_scope(url, source.scope) else None
     key, entry = _entry_key(db, source, entry)
     text = " ".join(_TAG.sub(" ", entry.html).split())
-    is_whole = len(text) >= MIN_WHOLE_LENGTH and not _CUT_OFF.search(text[-80:])
+    task = _first_task(source, text, may_wait=may_wait) if entry.has_own_page else Task.FETCH
     return NewUrl(
         key,
         entry.url,
         url.host,
         "entry",
         1,
-        RANKS["entry"],
+        RANKS["feed" if task == Task.FEED_FIRST else "entry"],
         entry.guid,
         _stamp(entry, text),
         entry.packed(),
         _identity(key, entry, text),
-        Task.WHOLE_ENTRY if is_whole and entry.has_own_page else Task.FETCH,
+        task,
     )
+
+
+def _first_task(source: SourceRow, text: str, *, may_wait: bool) -> Task:
+    if len(text) < MIN_WHOLE_LENGTH or _CUT_OFF.search(text[-80:]):
+        return Task.FETCH
+    # Under a page limit the entries must be taken in order.
+    can_pass = source.kind == "feed" and source.delay != 0 and source.max_pages is None and not may_wait
+    return Task.FEED_FIRST if can_pass and len(text) >= SURELY_WHOLE_LENGTH else Task.WHOLE_ENTRY
 
 
 def _stamp(entry: FeedEntry, text: str) -> int:

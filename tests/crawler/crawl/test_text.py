@@ -109,6 +109,13 @@ def test_whole_entries_do_not_wait_for_a_crawl_delay(site, library, follow, agai
     assert library.pages.request_article(site.url("/estuary")) == (not fetched)
 
 
+def test_a_feed_of_long_texts_waits_only_for_its_newest_pages(site, follow):
+    subjects = SUBJECTS[:12]
+    site.routes = {"/feed": entries(subjects, lambda one: " ".join(paragraph(one, n) for n in range(4)))}
+    assert len(follow("/feed", delay=0.001)) == 12
+    assert site.paths[2:] == [f"/{one}" for one in subjects[:5]]
+
+
 def serve_parts(site, last):
     def part(number, onward):
         link = f'<link rel="next" href="/long/?page={number + 1}">' if onward else ""
