@@ -1,14 +1,13 @@
 """How fast files come in and a site's related pages go out, through the installed command.
 
 The peers are the plainest scripts for the first step of each job: one Beautiful Soup tree of the bookmarks, and
-sqlite-utils storing the pages with a full-text index. Neither describes a page. Needs Linux or macOS.
+sqlite-utils storing the pages with a full-text index. Neither describes a page. Needs Linux and psutil.
 """
 
 import argparse
 import html
 import itertools
 import json
-import os
 import random
 import sqlite3
 import subprocess
@@ -17,10 +16,11 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from crawling import Meter
 from public_data import DATA, read_lines
 
 from likelier.service import Library
@@ -49,13 +49,16 @@ class Cost(NamedTuple):
 
 def cost(*arguments):
     started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
+    line = [sys.executable, *map(str, arguments)]
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        meter = Meter(process.pid)
+        while process.returncode is None:
+            meter.sample()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.2)
+    assert process.returncode == 0, arguments
+    largest = max(max(main, worker) for main, worker, _ in meter.memory)
+    return Cost(time.perf_counter() - started, sum(meter.cpu.values()), largest)
 
 
 def likelier(db, *arguments):
