@@ -70,9 +70,10 @@ def by_identity(db: Database, source_id: int, identity: int) -> list[FrontierRow
     return _many(db, "identity = ? AND +source_id = ?", [identity, source_id])
 
 
-def of_page(db: Database, page_id: int) -> list[FrontierRow]:
-    """The addresses that gave this page when they were last fetched."""
-    return _many(db, "page_id = ? AND problem IS NULL AND NOT skipped ORDER BY id", [page_id])
+def of_page(db: Database, page_id: int, *, failing_too: bool = False) -> list[FrontierRow]:
+    """The addresses that gave this page when they were last fetched, and then perhaps those that have failed since."""
+    where = "page_id = ? AND (? OR problem IS NULL) AND NOT skipped ORDER BY problem IS NOT NULL, id"
+    return _many(db, where, [page_id, failing_too])
 
 
 def main_row_of(db: Database, page_id: int) -> FrontierRow | None:
@@ -129,11 +130,6 @@ def supersede(db: Database, rows: Iterable[int]) -> None:
                 failures = 0, entry = NULL, fingerprint = NULL WHERE id = ?""",
         [[row] for row in rows],
     )
-
-
-def failing_for(db: Database, page_id: int) -> list[int]:
-    """The addresses of a page that failed when they were last fetched."""
-    return db.column("SELECT id FROM visits WHERE page_id = ? AND problem IS NOT NULL", [page_id])
 
 
 def forget_entries(db: Database, source_id: int, before: int) -> None:

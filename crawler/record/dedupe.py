@@ -128,7 +128,7 @@ def lose(db: Database, visit: FrontierRow) -> None:
 
 def part(db: Database, visit: FrontierRow, page: StoredPage) -> None:
     """Free an address from a page that it shared. The ratings stay with that page's story."""
-    others = other_addresses(db, visit, page.id)
+    others = [row for row in frontier.of_page(db, page.id, failing_too=True) if row.key != visit.key]
     if others:
         _hand_over(db, visit, page, others[0])
     if others or not (is_shown(visit, page) or visit.standing == Provenance.COPY):

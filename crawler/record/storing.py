@@ -100,6 +100,9 @@ def _update(db: Database, job: Job, page: NewPage, held: StoredPage, decision: D
     url = dedupe.shown_address(visit, job.url)
     if may_follow and pages.alias(db, held.id, job.final_key) and job.has_moved and url != held.url:
         pages.move(db, held.id, url)
+        for row in frontier.of_page(db, held.id, failing_too=True):
+            if row.key == job.final_key:
+                frontier.update(db, row.id, standing=None)
     return stored
 
 
@@ -126,7 +129,7 @@ def store_feed_text(db: Database, job: Job, outcome: FetchOutcome, page: NewPage
         dedupe.replace_story(db, held)
     elif not held and (original := dedupe.original_of(db, page, [], from_feed=True)):
         pages.alias(db, original.id, visit.key)
-        frontier.supersede(db, frontier.failing_for(db, original.id))
+        frontier.supersede(db, [row.id for row in frontier.of_page(db, original.id, failing_too=True) if row.problem])
         return StoreResult(original.id, standing=Provenance.FEED)
     [stored] = pages.put(db, [page], now)
     return StoreResult(stored.id, stored.status, Provenance.FEED)
