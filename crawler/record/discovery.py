@@ -31,7 +31,7 @@ def new_url(url: Address, role: Role, depth: int, rank: int | None = None) -> Ne
 
 
 def new_page_url(url: Address, depth: int, *, last: bool = False) -> NewUrl:
-    penalty = TRAP_PENALTY if last or scope.is_likely_trap(url) else 0
+    penalty = TRAP_PENALTY if last or scope.is_pdf(url) or scope.is_likely_trap(url) else 0
     return new_url(url, "page", depth, RANKS["page"] + depth + penalty)
 
 

@@ -12,7 +12,7 @@ from .parsed import Address, parse
 MAX_FEEDS = 2
 
 _FILE = re.compile(
-    r"\.(pdf|ps|epub|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|og[gv]|opus|wav"
+    r"\.(ps|epub|docx?|xlsx?|pptx?|od[tsp]|png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|og[gv]|opus|wav"
     r"|flac|webm|mov|avi|mkv|zip|t?gz|bz2|xz|zst|7z|rar|tar|exe|msi|dmg|iso|apk|deb|rpm|whl|jar|woff2?|ttf)$",
     re.IGNORECASE,
 )
@@ -100,6 +100,10 @@ def is_amp(address: str) -> bool:
 def is_file(url: Address) -> bool:
     """A colon or a query marks a page about a file, such as a wiki's."""
     return bool(_FILE.search(url.pathname)) and not url.search and ":" not in url.pathname
+
+
+def is_pdf(url: Address) -> bool:
+    return url.pathname.lower().endswith(".pdf")
 
 
 def is_likely_trap(url: Address) -> bool:

@@ -144,3 +144,24 @@ def test_a_part_that_fails_is_fetched_later_and_never_shortens_the_article(site,
     serve_parts(site, Reply(status=404))
     site.routes["/feed"] = rss({"link": "/long/", "title": "A long year", "updated": time.strftime("%Y-%m-%d")})
     assert again()["/long/"].text == whole
+
+
+PDF = b"""%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R
+/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+4 0 obj <</Length 126>> stream
+BT 50 780 Td /F 20 Tf (On badgers) Tj
+/F 10 Tf 0 -30 Td (They dig their setts in sandy banks, and keep them for years.) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>
+"""
+
+
+@pytest.mark.parametrize("source", ["/", "/feed", "/paper.pdf"])
+def test_a_pdf_is_a_page(site, follow, source):
+    site.routes = {"/": page("Home", links=["/paper.pdf"]), "/paper.pdf": Reply(PDF, type="application/pdf")}
+    site.routes["/feed"] = rss({"link": "/paper.pdf", "title": "On badgers"})
+    found = follow(source)["/paper.pdf"]
+    assert found.title == "On badgers" and "sandy banks" in found.text
