@@ -2,9 +2,11 @@
 
 -- One text stored as several pages of a site is a notice. Each address's own text will take its place.
 UPDATE pages SET kind = 'blocked' WHERE id IN (
-    SELECT id FROM pages WHERE digest IN (SELECT digest FROM pages GROUP BY digest HAVING count(*) >= 3)
-    AND kind = 'article' AND id IN (SELECT page_id FROM visits WHERE standing IS NULL)
-    AND (SELECT count(*) FROM pages AS twin WHERE twin.digest = pages.digest AND twin.site = pages.site) >= 3);
+    SELECT id FROM (
+        SELECT id, count(*) OVER (PARTITION BY digest, site) AS equals FROM pages
+        WHERE digest IN (SELECT digest FROM pages GROUP BY digest HAVING count(*) >= 3) AND kind = 'article'
+        AND EXISTS (SELECT 1 FROM visits WHERE page_id = pages.id AND standing IS NULL))
+    WHERE equals >= 3);
 
 -- Addresses that share a page are read again as its copies, so that they part if they differ.
 UPDATE visits SET standing = 'copy', due_at = coalesce(due_at, 0), etag = NULL, modified = NULL, digest = 0
