@@ -34,7 +34,7 @@ def test_following_a_title_is_an_open_and_a_list_records_nothing(visitor, reader
         ("", {"Sec-Purpose": "prefetch;prerender"}, True),
         ("", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, True),
         ("?via=step", {}, True),
-        ("", {"Cache-Control": "max-age=0"}, False),
+        ("", {"Cache-Control": "max-age=0"}, True),
         ("?via=return", {}, False),
     ],
 )

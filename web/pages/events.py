@@ -29,13 +29,14 @@ def record_opening(page_id: int) -> bool:
     """Record this request for an article as an open, if it surely is one.
 
     Returns whether that is left to the page's script, which can tell if anyone stays to read. The script also sets
-    `via`: to `step` on Next and Previous, and to `return` in the address bar, so that coming back is no new open.
+    `via`: to `step` on Next and Previous, and to `return` in the address bar, so that Back and a reload are no new open.
     """
-    is_reload = request.cache_control.max_age == 0 or request.cache_control.no_cache
-    if forms.text("via") == "return" or is_reload:
+    if forms.text("via") == "return":
         return False
+    is_reload = request.cache_control.max_age == 0 or request.cache_control.no_cache
     is_prefetch = request.method == "HEAD" or any(name in request.headers for name in _PREFETCH_HEADERS)
-    if is_prefetch or forms.text("via") == "step" or request.headers.get("Sec-Fetch-Site") == "cross-site":
+    is_from_elsewhere = request.headers.get("Sec-Fetch-Site") == "cross-site"
+    if is_reload or is_prefetch or is_from_elsewhere or forms.text("via") == "step":
         return True
     try:
         current_profile().record_events([(page_id, "opened")], patience=_PATIENCE)

@@ -5,7 +5,7 @@ from typing import cast
 from flask import render_template
 from flask.typing import ResponseReturnValue
 
-from ...common.feedback import InterestLevel, SourceLevel
+from ...common.feedback import InterestLevel
 from . import forms
 from .base import blueprint, current_profile, library
 from .filters import counted
@@ -30,13 +30,6 @@ def interests() -> str:
 def set_interest() -> ResponseReturnValue:
     current_profile().set_interest(forms.whole("interest"), cast(InterestLevel, forms.text("level")))
     return forms.go("interests", _anchor="interests")
-
-
-@blueprint.post("/profile/sources")
-@forms.on_mistake(interests)
-def set_source_level() -> ResponseReturnValue:
-    current_profile().prefer_source(forms.whole("source"), cast(SourceLevel, forms.text("level")))
-    return forms.go("interests", _anchor="sources")
 
 
 @blueprint.get("/profile/learning")

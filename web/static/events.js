@@ -83,8 +83,10 @@ if (article) {
   const { page } = article.dataset;
   const here = new URL(location.href);
   if ("openPending" in article.dataset) {
-    if (here.searchParams.get("via") === "step") note("read", page);
-    whenDweltOn(OPENED_MILLISECONDS, () => note("opened", page), { threshold: 0 })(article);
+    // Someone who steps through a list may only be skipping past this page.
+    const stepped = here.searchParams.get("via") === "step";
+    if (stepped) note("read", page);
+    whenDweltOn(stepped ? OPENED_MILLISECONDS : 0, () => note("opened", page), { threshold: 0 })(article);
   }
   here.searchParams.set("via", "return");
   history.replaceState(null, "", here);
