@@ -37,12 +37,12 @@ def shared_file(stocked_file, cheap_hashes, tmp_path_factory):
         library.accounts.add("ann", "ann's password")
         library.accounts.add("bob", "bob's password")
         library.accounts.add_token("hush token")
-        bookmarks = b"url,title\nhttps://private.example/hush,Hush bread\n"
+        bookmarks = b"url,title\nhttps://private.example/note,Hush bread\n"
         library.imports.add(io.BytesIO(bookmarks), name="hush.csv")
         for profile in library.profile(), library.profiles.add("diary"):
             for number in range(3):
                 profile.rate(f"https://baking{number}.example/baking/{number}", 5)
-            profile.mark("https://private.example/hush", "saved")
+            profile.mark("https://private.example/note", "saved")
             profile.mute("word", "hush mute")
             profile.configure(phrase="hush phrase")
         library.profiles.add("hush profile")

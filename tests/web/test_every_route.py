@@ -90,10 +90,7 @@ def walk(app, library, *, account=None, methods=("GET", "POST", "PUT", "PATCH", 
 
 
 def leaks(response, library):
-    # An error may repeat the address that was asked for.
-    shown = (
-        response.data.decode(errors="replace").replace("private.example/hush", "").replace("private.example%2Fhush", "")
-    )
+    shown = response.data.decode(errors="replace")
     return "hush" in shown.lower() or library.exports.feed_secret() in shown
 
 

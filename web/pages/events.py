@@ -29,7 +29,7 @@ def record_opening(page_id: int) -> bool:
     """Record this request for an article as an open, if it surely is one.
 
     Returns whether that is left to the page's script, which can tell if anyone stays to read. The script also sets
-    `via`: to `step` on Next and Previous, and to `return` in the address bar, so that Back and a reload are no new open.
+    `via`: to `step` on Next and Previous, and to `return` in the address bar, so that Back or a reload is no open.
     """
     if forms.text("via") == "return":
         return False
