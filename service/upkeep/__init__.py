@@ -6,9 +6,9 @@ from ...common.errors import LikelierError
 from .. import encoder
 from ..background import Background, Task
 from ..context import Context
-from . import digests, features, pruning, search
+from . import digests, features, imports, pruning, search
 
-TASKS: list[Task] = [pruning.TASK, search.TASK, features.TASK, encoder.TASK]
+TASKS: list[Task] = [imports.TASK, pruning.TASK, search.TASK, features.TASK, encoder.TASK]
 """What a server does whenever it is due, and `likelier crawl` after its crawl."""
 
 SERVER_TASKS: list[Task] = [digests.TASK]

@@ -52,6 +52,9 @@ def test_a_killed_import_shows_nothing_and_can_be_run_again(library, tmp_path, m
     assert subprocess.run([sys.executable, "-c", KILLED, library.path, file, moment], check=False).returncode
     assert stored(library) == 60
     assert visible(library) == ([], 0, [], [])
+    if moment == "inside":
+        library.upkeep.run()
+        assert stored(library) == 0
     assert library.imports.add(file).added == library.pages.count() == stored(library) == 60
 
 
