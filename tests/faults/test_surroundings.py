@@ -49,7 +49,7 @@ def test_a_write_that_the_disk_refuses_is_not_acknowledged_and_loses_nothing(sto
     done = run(stocked.path, "rate", url_of("stars", 0), 5, preexec_fn=no_room)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "has room" in done.stderr
-    assert run(stocked.path, "recommend", preexec_fn=no_room).stdout.count("Like “") == 20
+    assert run(stocked.path, "recommend", preexec_fn=no_room).stdout.count("     https://") == 20
     with Library(stocked.path) as library:
         assert library.profile().count_by_stars() == {5: 3}
 

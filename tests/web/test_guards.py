@@ -86,7 +86,7 @@ def test_nor_can_an_upload_allow_a_private_address(client, stocked, library):
     library.sources.add("http://wiki.example/", allow_private=True)
     library.exports.everything(export := io.BytesIO())
     assert client.post("/api/v1/imports", data=export.getvalue(), content_type="application/jsonl").status_code == 200
-    assert client.post("/import", data={"file": (io.BytesIO(export.getvalue()), "all.jsonl")}).status_code == 200
+    assert client.post("/import", data={"file": (io.BytesIO(export.getvalue()), "all.jsonl")}).status_code == 303
     assert [source.allow_private for source in stocked.sources.list()] == [False]
 
 
