@@ -15,6 +15,8 @@ from unittest.mock import patch
 from loopback import Site, article
 from samples import TOPICS, like, sample_page, sample_pages, store_pages
 
+from likelier.common.processes import Threads
+from likelier.crawler.engine import runners
 from likelier.recommender.index import segments
 from likelier.service import Library
 from likelier.service.upkeep import features
@@ -161,7 +163,9 @@ def _do(work, library):
             (profile.record if act in ("seen", "opened") else profile.mark)(url, act)
             _say([act, url])
     elif work == "crawling":
-        library.sources.crawl()
+        # Only the coordinator writes, and starting worker processes would take most of a trial's time.
+        with patch.object(runners, "Workers", lambda **_: Threads(2)):
+            library.sources.crawl()
     elif work == "importing":
         library.imports.add(library.path.parents[1] / "pages.jsonl")
     elif work == "upgrading":
