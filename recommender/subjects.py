@@ -13,8 +13,8 @@ from .scoring.spaces import EMBEDDING_SHARE, TermSpace
 MOST_SUBJECTS = 12
 
 _BETWEEN = re.compile(r"[,;\n，、；]|\s(?:and|or|&|/)\s", re.IGNORECASE)
-_CLOSE, _RELATED = 0.3, 0.12
-"""The cosines of embeddings from which a page is about a subject: without its words, and with one of them."""
+_CLOSE, _RELATED = 0.35, 0.15
+"""The cosines of embeddings from which a page is about a subject: without its words, and with most of them."""
 
 
 def subjects_in(phrase: str) -> list[str]:
@@ -33,5 +33,5 @@ def match_subject(snapshot: Snapshot, subject: str) -> np.ndarray:
     stems = np.flatnonzero(np.frombuffer(features.terms, "<u4") < PAIR)
     held = snapshot.scan(lambda block: np.isin(block.columns, text.columns[0, stems]).sum(axis=1))
     embedded = snapshot.scan(lambda block: block.embedding_squares > 0) & text.embedding.any()
-    by_words = np.where(embedded, (held > 0) & (cosines >= _RELATED), held > len(stems) / 2)
+    by_words = (held > len(stems) / 2) & ((cosines >= _RELATED) | ~embedded)
     return np.where((cosines >= _CLOSE) | by_words, scores.clip(min=1e-6), 0)

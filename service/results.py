@@ -116,13 +116,8 @@ class Interest(Shaped):
     likes: int
     examples: Annotated[list[Page], OMIT]
     id: Annotated[int, Json("That of its most typical page.")]
-    level: InterestLevel = "normal"
-
-    @property
-    def label(self) -> Annotated[str, Json()]:
-        *first, last = self.words[:3] or [self.examples[0].title if self.examples else ""]
-        label = f"{', '.join(first)} and {last}" if first else last
-        return label[:1].upper() + label[1:]
+    level: InterestLevel
+    label: str
 
     @property
     def example_urls(self) -> Annotated[list[str], Json(name="examples")]:

@@ -50,7 +50,7 @@ class Habits:
 
 def scaled(values: np.ndarray, factors: np.ndarray | float) -> np.ndarray:
     """A larger factor raises a value, also a negative one."""
-    return values + np.abs(values) * (factors - 1)
+    return np.where(values > 0, values * factors, values / factors)
 
 
 class Today:
@@ -92,16 +92,22 @@ class Today:
         return np.isin(self._snapshot.column("source")[rows], sources) if sources else np.zeros(len(rows), bool)
 
     def adjusted(self, rows: np.ndarray, scores: np.ndarray, deviation: float) -> np.ndarray:
-        """Scores after freshness, length and source levels. There may be several rows of them, each for all `rows`."""
+        """Scores after freshness, length and source levels."""
         factors = _FRESHNESS_BY_AGE.take(self._now // DAY - self._snapshot.derived(_days)[rows], mode="clip")
         if self.habits:
-            factors *= _BY_LENGTH.take(self._snapshot.column("length")[rows], mode="clip")
+            factors *= self._snapshot.derived(_length_factors)[rows]
         shifts = np.zeros(len(rows), np.float32)
         for level in set(self._source_levels.values()):
             (factor, shift), which = _BY_SOURCE_LEVEL[level], self.from_sources(rows, level)
             factors[which] *= factor
             shifts[which] = shift * deviation
         return scaled(scores, factors) + shifts
+
+
+def _length_factors(snapshot: Snapshot) -> np.ndarray:
+    """1 for a page of the library's median length."""
+    factors = _BY_LENGTH.take(snapshot.column("length"), mode="clip")
+    return factors / np.median(factors) if len(factors) else factors
 
 
 def _days(snapshot: Snapshot) -> np.ndarray:

@@ -102,10 +102,20 @@ def typical_words(
         if not is_filler(space, key, word):
             rarity = log((2 * space.snapshot.size + 1) / max(_pages_with(space, key), 0.02 * space.snapshot.size, 1))
             is_pair = isinstance(key, int) and key >= PAIR
-            found.setdefault(word, strength * rarity * min(len(spellings[key]), 3) * (1.5 if is_pair else 1))
+            found.setdefault(word, strength * rarity * len(spellings[key]) * (1.5 if is_pair else 1))
     chosen = distinct(sorted(found, key=lambda word: -found[word]), count)
     top = max(found.values(), default=1)
     return {phrase: max(found.get(part, 0) for part in (phrase, *phrase.split())) / top for phrase in chosen}
+
+
+def label(words: list[str], text: str) -> str:
+    """Up to three words as a heading, each in capitals only where `text` always has it so."""
+    spelt = []
+    for phrase in words[:3]:
+        found = re.findall(rf"\b{re.escape(phrase)}\b", text, re.IGNORECASE)
+        spelt.append(phrase if not found or phrase in found else Counter(found).most_common(1)[0][0])
+    heading = " and ".join(filter(None, [", ".join(spelt[:-1]), *spelt[-1:]]))
+    return heading[:1].upper() + heading[1:]
 
 
 def distinct(phrases: Iterable[str], count: int) -> list[str]:

@@ -10,7 +10,7 @@ from ...recommender.index.snapshot import Snapshot
 from ...recommender.pipeline import Model, Query
 from ...recommender.scoring.feedback import Feedback
 from ...recommender.scoring.scorers import SCORERS
-from ...recommender.scoring.words import strongest_words, typical_words
+from ...recommender.scoring.words import label, strongest_words, typical_words
 from ...store import events, page_queries
 from ..context import Context
 from ..results import Accuracy, Evaluation, Interest, Replay, Taste
@@ -19,6 +19,7 @@ from .queries import profile_query
 _LABEL_WORDS = 4
 _PROFILE_WORDS = 15
 _EXAMPLES = 3
+_TEXT_READ = 3000
 _PAGES_PINNED = 5
 _FEWEST_DAYS = 3
 
@@ -32,9 +33,12 @@ def taste(context: Context, profile_id: int) -> Taste:
         rows, weights = clusters.members(number)
         words = list(typical_words(db, model.scoring.space, rows, weights, _LABEL_WORDS))
         ids = snapshot.ids[rows[:_EXAMPLES]].tolist()
-        examples = list(page_queries.by_id(db, ids).values())
+        examples = list(page_queries.by_id(db, ids, text=True).values())
+        heading = label(words, " ".join((page.text or "")[:_TEXT_READ] for page in examples))
+        heading = heading or next((page.title for page in examples), "")
+        examples = [replace(page, text=None) for page in examples]
         share, likes = float(clusters.shares[number]), round(clusters.sizes[number])
-        interests.append(Interest(words, share, likes, examples, ids[0], level))
+        interests.append(Interest(words, share, likes, examples, ids[0], level, heading))
     interests.sort(key=lambda interest: -interest.share)
     return Taste(interests, *(strongest_words(db, model.scoring, sign, _PROFILE_WORDS) for sign in (1, -1)))
 

@@ -6,7 +6,7 @@ from samples import TOPICS, like, sample_page, store_pages, topic_of, url_of, ur
 
 from likelier.recommender.scoring.feedback import Feedback
 from likelier.recommender.scoring.scorers import SCORERS
-from likelier.recommender.scoring.words import distinct
+from likelier.recommender.scoring.words import distinct, label
 from likelier.service import BadInput, NotFound
 
 each_scorer = pytest.mark.parametrize("scorer", SCORERS)
@@ -112,6 +112,12 @@ def test_two_words_of_a_name_are_shown_as_one_phrase():
     ranked = ["kong", "border", "hong", "state", "border guard", "hong kong", "kong island", "visa", "police"]
     assert distinct(ranked, 4) == ["hong kong", "border", "state", "visa"]
     assert distinct(["border", "border guard", "guard", "visa"], 4) == ["border guard", "visa"]
+
+
+def test_a_label_keeps_the_capitals_of_names():
+    text = "Goals win cups. Real Madrid scored two goals for the BBC."
+    assert label(["cups", "real madrid", "goals", "bbc"], text) == "Cups, Real Madrid and goals"
+    assert (label(["bbc"], text), label([], text)) == ("BBC", "")
 
 
 def test_evaluation_says_when_there_are_too_few_ratings(stocked):

@@ -193,6 +193,13 @@ def test_a_short_text_alone_does_not_bury_an_episode(library, profile):
     assert len(set(episodes) & set(urls_in(profile.recommend()))) >= 2
 
 
+def test_nor_does_it_lift_an_episode_that_is_not_wanted(library, profile):
+    like(profile, "code", 3, stars=1)
+    arrive(library, "baking", range(100, 125), words=400)
+    arrive(library, "code", range(100, 110), words=12)
+    assert topics(profile).keys() == {"baking"}
+
+
 def test_learning_can_be_switched_off_and_its_events_erased(profile, clock):
     before = scores(profile)[url_of("stars", 9)]
     profile.record(url_of("stars", 0), "opened")
