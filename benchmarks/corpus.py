@@ -10,6 +10,7 @@ from public_data import DATA, read_lines
 
 SITES = 300
 DAYS = 3 * 365
+NO_DATE = {"published": None}
 
 
 def pages(count):
@@ -42,6 +43,6 @@ def pages(count):
         }
 
 
-def write(path, count):
+def write(path, count, dated=True):
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(f"{json.dumps(page)}\n" for page in pages(count))
+        file.writelines(f"{json.dumps(page if dated else page | NO_DATE)}\n" for page in pages(count))

@@ -2,6 +2,9 @@
 
 Times are 95th percentiles in milliseconds, except that whole processes are medians. Linux only; the crawl is of a
 loopback site that nginx serves. A million pages take about 10 GB of disk and a quarter of an hour to import.
+
+The pages' dates are spread over three years, so a list draws on the last few days' arrivals. With `--undated` all of them
+are new, and every list scores them all. `--against` times an earlier release beside this one, on its own library.
 """
 
 import argparse
@@ -21,12 +24,14 @@ from crawling import real_site
 from serving import LIKELIER, Client, p95, seconds, serving
 
 from likelier.service import Library
+from likelier.store import events, ratings
 
 PREFERENCE = 'LSPO(NCO(FO(minutes <= 3), FO(age <= 365), FO(site != "site0.example")), SO(score))'
 SEARCHES = ["patients", "neural network", "election", "randomized trial placebo", "the", '"mobile phone"', "rugby"]
 KINDS = {"the list": {}, "with three wishes": {"order": PREFERENCE}, "classic": {"scorer": "classic"}}
 ROUNDS = 5
 RATINGS = (10, 300, 5000)
+EVENTS = 20_000
 CROWD = 50
 
 
@@ -34,16 +39,30 @@ def report(name, value, unit="ms"):
     print(f"  {name:58}{value:10,.1f} {unit}", flush=True)
 
 
-def build(folder, size):
-    db, file = folder / f"{size}.db", folder / f"{size}.jsonl"
+def build(folder, size, *, dated=True, command=LIKELIER):
+    name = f"{size}{'' if dated else '-undated'}{'' if command == LIKELIER else '-earlier'}"
+    db, file = folder / f"{name}.db", folder / f"{name}.jsonl"
     if not db.exists():
-        corpus.write(file, size)
-        taken = seconds(lambda: subprocess.run([LIKELIER, "--db", db, "import", file], check=True, capture_output=True))
+        corpus.write(file, size, dated)
+        taken = seconds(lambda: subprocess.run([command, "--db", db, "import", file], check=True, capture_output=True))
         report("import", size / taken, "pages/s")
         file.unlink()
-    stored = sum(path.stat().st_size for path in [db, *folder.glob(f"{size}.db.cache/*/*")])
+    stored = sum(path.stat().st_size for path in [db, *folder.glob(f"{name}.db.cache/*/*")])
     report("disk per page, index included", stored / size / 1000, "kB")
     return db
+
+
+def give_sources(library):
+    """One paused feed for each site, so that Latest has sources and folders to list."""
+    db = library._context.db
+    if not library.sources.list():
+        library.sources.add([f"https://site{number}.example/feed" for number in range(corpus.SITES)])
+        with db.write():
+            db.execute("UPDATE sources SET kind = 'feed', paused = 1, folder = 'Folder ' || (id % 10)")
+            db.execute(
+                "UPDATE pages SET source_id = (SELECT id FROM sources WHERE url = 'https://' || site || '/feed')"
+            )
+        library._context.index_new_pages()
 
 
 class Reader:
@@ -60,6 +79,17 @@ class Reader:
                 self.profile.rate(url, self._stars())
         for url in self._urls[:3]:
             self.profile.rate(url, 5)
+
+    def with_events(self):
+        """Eighty cards seen on each of the last days, and a quarter of them opened."""
+        db, cards = self._library._context.db, min(EVENTS * 4 // 5, self._size // 2)
+        pages = self._rng.sample(range(1, self._size + 1), cards)
+        with db.write():
+            for start in range(0, cards, 80):
+                seen, then = pages[start : start + 80], int(time.time()) - 86_400 * ((cards - start) // 80)
+                events.record(db, self.profile.id, seen, seen[:20], then)
+                ratings.set_read(db, self.profile.id, seen[:20], True, then)
+        return self
 
     def _stars(self):
         return self._rng.choice([5, 5, 4, 4, 1])
@@ -100,6 +130,10 @@ def through_http(client, readers, repeats):
         for count, reader in readers.items():
             name = f"HTTP: rate, then {kind}, {count:,} ratings"
             timed(name, lambda r=reader, q=query: r.rate_and_list(client, **q), repeats)
+    path = f"/api/v1/profiles/{reader.name}"
+    cards = [{"url": reader.any_page().url, "event": "seen"} for _ in range(20)]
+    timed("HTTP: twenty events", lambda: client.send("POST", f"{path}/events", {"events": cards}), repeats)
+    timed("HTTP: Latest", lambda: client.get(f"{path}/latest"), repeats)
     timed("HTTP: related", lambda: client.get(f"/api/v1/related?{urlencode({'url': reader.any_page().url})}"), repeats)
     timed("HTTP: search", lambda: client.get(f"/api/v1/search?{urlencode({'q': random.choice(SEARCHES)})}"), repeats)
 
@@ -112,7 +146,10 @@ def through_pages(client, readers, repeats):
     for name, path in {
         "like this but shorter": lambda: f"/like?step={reader.any_page().id}:shorter:",
         "search": lambda: f"/search?{urlencode({'q': random.choice(SEARCHES)})}",
-        "reading view": lambda: f"/read/{reader.any_page().id}",
+        "Latest": lambda: "/latest",
+        "Latest, unread in a folder": lambda: "/latest?unread=1&folder=Folder+3",
+        "Latest, by best match": lambda: "/latest?order=best",
+        "an article": lambda: f"/read/{reader.any_page().id}",
         "rating history": lambda: "/profile/ratings",
         "Steer": lambda: "/steer",
         "Sources": lambda: "/sources",
@@ -175,7 +212,7 @@ def while_crawling(library, db, folder, reader):
                 times.append(seconds(lambda: reader.rate_and_list(client)))
                 time.sleep(0.05)
             report(f"HTTP: the same during the crawl ({p95(times) / idle:.1f} times as long)", 1000 * p95(times))
-            report("server's peak memory, crawling", server.peak_megabytes(), "MB")
+            report("server's peak memory, crawling", server.megabytes("VmHWM"), "MB")
         finally:
             library.sources.remove(added.source.id)
 
@@ -200,10 +237,33 @@ def beside_the_peer(client, readers, size, repeats):
             report(f"  HTTP: rate, then {kind}", 1000 * p95(taken), note)
 
 
-def measure(folder, size, parts, repeats):
+def beside_a_release(client, reader, db, command, repeats):
+    """The two servers take turns. The earlier one's profile has the same ratings, and no events."""
+    with serving(db, "--no-crawl", command=command) as server:
+        earlier = Client(server.port)
+        if reader.name not in [one["name"] for one in json.loads(earlier.get("/api/v1/profiles"))["items"]]:
+            earlier.send("POST", "/api/v1/profiles", {"name": reader.name})
+            for rating in reader.profile.ratings(limit=1000):
+                body = {"url": rating.url, "rating": rating.stars}
+                earlier.send("PUT", f"/api/v1/profiles/{reader.name}/ratings", body)
+        turns = [[seconds(partial(reader.rate_and_list, one)) for one in (earlier, client)] for _ in range(repeats + 2)]
+    theirs, ours = zip(*turns[2:], strict=True)
+    report(
+        "Earlier release: rate, then the list, no events",
+        1000 * p95(theirs),
+        f"ms (median {1000 * median(theirs):.1f})",
+    )
+    note = f"ms (median {1000 * median(ours):.1f}), {p95(ours) / p95(theirs):.2f} times as long"
+    report(f"  This one, with {reader.profile.count_events():,} events", 1000 * p95(ours), note)
+
+
+def measure(folder, size, arguments):
     print(f"{size:,} pages")
-    db = build(folder, size)
+    parts, repeats, dated = arguments.parts, arguments.repeats, not arguments.undated
+    db = build(folder, size, dated=dated)
     with Library(db) as library:
+        library.set_encoder("off")  # Its vectors would be made in the background while requests are timed.
+        give_sources(library)
         readers = {count: Reader(library, f"r{count}", count, size) for count in RATINGS if count <= size / 3}
         if "python" in parts:
             with Library(db) as own:
@@ -217,28 +277,38 @@ def measure(folder, size, parts, repeats):
             report("serve, from start to first list", 1000 * (time.perf_counter() - started))
             if "http" in parts:
                 through_http(client, readers, repeats)
+            if "events" in parts:
+                reader = Reader(library, "events", min(300, size // 3), size).with_events()
+                timed("HTTP: rate, then the list, with events", partial(reader.rate_and_list, client), repeats)
+                if command := arguments.against:
+                    beside_a_release(
+                        client, reader, build(folder, size, dated=dated, command=command), command, repeats
+                    )
             if "peer" in parts and size <= 100_000:
                 beside_the_peer(client, readers, size, repeats)
             if "pages" in parts:
                 through_pages(client, readers, repeats)
             if "crowd" in parts:
                 crowd(library, server, size, 30)
-            report("server's peak memory", server.peak_megabytes(), "MB")
+            report("server's peak memory", server.megabytes("VmHWM"), "MB")
+            report("server's memory once idle", server.megabytes("VmRSS"), "MB")
         if "crawling" in parts:
             while_crawling(library, db, folder, readers[300])
 
 
 def main():
-    parts = ["python", "commands", "http", "pages", "crowd", "crawling", "peer"]
+    parts = ["python", "commands", "http", "events", "pages", "crowd", "crawling", "peer"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--repeats", type=int, default=100)
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the libraries between runs")
+    parser.add_argument("--undated", action="store_true", help="pages with no dates, which are all new")
+    parser.add_argument("--against", metavar="COMMAND", help="the path of an earlier release's likelier")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for size in arguments.sizes:
-            measure(arguments.keep or Path(scratch), size, arguments.parts, arguments.repeats)
+            measure(arguments.keep or Path(scratch), size, arguments)
 
 
 if __name__ == "__main__":

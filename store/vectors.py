@@ -48,7 +48,7 @@ def between(db: Database, after_seq: int, last_seq: int) -> list[Any]:
     return db.rows(
         f"""SELECT seq, coalesce(published, first_seen), iif(first_seen - published > {LATE}, published, first_seen),
                   id, vectors.site, vectors.language, coalesce(source_id, 0),
-                  holder, owner_only, minutes, length, kind = 'article', authors,
+                  holder, owner_only, minutes, length, (kind = 'article') - (kind = 'blocked'), authors,
                   stems, stem_counts, terms, counts, embedding, sketch
            FROM changes CROSS JOIN pages ON id = changes.page_id CROSS JOIN vectors ON vectors.page_id = id
            WHERE seq > ? AND seq <= ? ORDER BY seq""",

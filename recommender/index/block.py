@@ -6,6 +6,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,6 +21,14 @@ if TYPE_CHECKING:
 AUTHORS = 3
 """The most authors of a page that are indexed."""
 
+
+class Kind(IntEnum):
+    NOTICE = -1
+    """A notice or a wall stands in place of its text."""
+    OTHER = 0
+    ARTICLE = 1
+
+
 # Field: its type and the shape of one row. Wide types come first, so that every array is aligned in a file.
 LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "seq": ("<i8", ()),
@@ -33,7 +42,7 @@ LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
     "owner_only": ("<i4", ()),
     "minutes": ("<i4", ()),
     "length": ("<i4", ()),
-    "article": ("<i4", ()),
+    "kind": ("<i4", ()),
     "authors": ("<i4", (AUTHORS,)),
     "stems": ("<i4", (KEYWORDS,)),
     "stem_counts": ("<f4", (KEYWORDS,)),
@@ -67,7 +76,8 @@ class Block:
     owner_only: np.ndarray
     minutes: np.ndarray
     length: np.ndarray
-    article: np.ndarray
+    kind: np.ndarray
+    """A `Kind`."""
     authors: np.ndarray
     """A hash of each name."""
     stems: np.ndarray

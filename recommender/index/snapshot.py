@@ -12,7 +12,7 @@ import numpy as np
 
 from ...common.features import COLUMNS, WIDTH
 from ...common.records import OWNER, PUBLIC
-from .block import Block
+from .block import Block, Kind
 from .parallel import together
 from .sentences import Sentences
 
@@ -42,7 +42,7 @@ class Snapshot:
         self.ids = ids[self._places]
         self._row_by_id = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
         self._row_by_id[self.ids] = np.arange(len(self.ids), dtype=np.int32)
-        self.recommendable = self.scan(lambda block: (block.article > 0) & (block.holder == PUBLIC))
+        self.recommendable = self.scan(lambda block: (block.kind == Kind.ARTICLE) & (block.holder == PUBLIC))
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
         self.inherited: dict[Any, Any] = {} if previous is None else previous.inherited
         """A cache shared with earlier and later snapshots, for results that their user brings up to date by `seq`."""

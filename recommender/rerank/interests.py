@@ -25,7 +25,7 @@ LEVEL_FACTORS: dict[InterestLevel, float] = {"up": 2.5, "normal": 1, "down": 0.3
 NO_INTEREST = -1
 
 _NEGATIVES_USED = 40
-_SMOOTHING = 3
+_SMOOTHING = 6
 _TOGETHER = 0.04
 """Two clusters are one interest if their mean similarity is this much above that of any two pages."""
 _APART = 1e4

@@ -22,7 +22,7 @@ FRESH_BONUS, FRESH_HALF_LIFE_DAYS = 0.3, 5
 _FRESHNESS_BY_AGE = (1 + FRESH_BONUS * 0.5 ** (np.arange(200) / FRESH_HALF_LIFE_DAYS)).astype(np.float32)
 
 # A short text has fewer terms to match, so the score of an episode or a teaser is scaled up to an article's.
-_SHORT, _FULL, _LENGTH_POWER = 30, 200, 0.5
+_SHORT, _FULL, _LENGTH_POWER = 30, 200, 0.65
 _BY_LENGTH = ((_FULL / np.arange(_FULL + 1).clip(min=_SHORT)) ** _LENGTH_POWER).astype(np.float32)
 
 _BY_SOURCE_LEVEL: dict[SourceLevel, tuple[float, float]] = {"always": (1.3, 1.5), "more": (1.3, 1.5), "less": (0.5, -2)}

@@ -7,8 +7,11 @@ import numpy as np
 from ..index.snapshot import Snapshot
 from .feedback import Feedback
 
-LIKING, AVERSION = 2.2, 1.0
+LIKING, AVERSION = 1.2, 0.6
 """In standard deviations of the score, for a page that is e times as likely as usual to be liked, or as unlikely."""
+
+EARLY_LIKING, _NEGATIVES_TO_HALVE = 2.0, 3
+"""Added to `LIKING` while there are few negatives. Later, an origin's likes partly echo what the lists chose."""
 
 HALF_LIFE_DAYS = 90
 _SMOOTHING = 1
@@ -62,7 +65,8 @@ class Affinity:
         liking = np.log((liked - _BY_CHANCE + _SMOOTHING) / (expected + _SMOOTHING)).clip(min=0)
         # Only feedback that was really given tells against an origin.
         aversion = np.log((liked + _SMOOTHING) / (shown * likes / (likes + negatives or 1) + _SMOOTHING)).clip(max=0)
-        self._by_number = np.where(aversion < 0, AVERSION * aversion, LIKING * liking).astype(np.float32)
+        strength = LIKING + EARLY_LIKING * _NEGATIVES_TO_HALVE / (_NEGATIVES_TO_HALVE + negatives)
+        self._by_number = np.where(aversion < 0, AVERSION * aversion, strength * liking).astype(np.float32)
         self._by_number[0] = 0
 
     def of(self, rows: np.ndarray | slice) -> np.ndarray | float:

@@ -14,13 +14,14 @@ _STRENGTH[1:6] = -1, -0.75, 0, 0.75, 1
 _STRENGTH[IMPORTED + 1 : IMPORTED + 6] = -1, -0.75, 0, 0.25, 1  # An imported 4 is a bookmark with no star.
 _STRENGTH[[Signal.SAVED, Signal.OPENED, Signal.HIDDEN, Signal.PASSED_OVER]] = 0.7, 0.7, -0.7, -0.7
 
-HALF_LIFE_DAYS = 10
+HALF_LIFE_DAYS, NEGATIVE_HALF_LIFE_DAYS = 10, 4
+"""A negative fades sooner, so that a subject which was once passed over can become an interest."""
 MOST_IN_A_DAY = 20
 """One day's feedback of one sign, such as an import of years of stars, weighs at most as much as this many likes."""
 LASTING_PART, MOST_LASTING = 0.25, 8
 """A part of each weight never fades, but those parts together weigh at most as much as this many likes."""
 
-DISLIKE_WEIGHT, PASSED_OVER_WEIGHT = 0.25, 0.8
+DISLIKE_WEIGHT, PASSED_OVER_WEIGHT = 0.25, 0.9
 """The negative mean's weight against the positive one. It rises from the first to the second as negatives that were
 seen in daily lists pile up, since those are a fair sample of the pages that rank high and are not wanted."""
 _HALF_RISEN = 3
@@ -77,15 +78,16 @@ class Feedback:
     def weights(self) -> np.ndarray:
         """Rocchio's weights: the positive ones sum to 1, and the negative ones to a part of that."""
         strengths, ages = self.strengths, self.ages
-        positive, negative = _faded(strengths.clip(min=0), ages), _faded(-strengths.clip(max=0), ages)
+        positive = _faded(strengths.clip(min=0), ages, HALF_LIFE_DAYS)
+        negative = _faded(-strengths.clip(max=0), ages, NEGATIVE_HALF_LIFE_DAYS)
         in_lists = np.count_nonzero(self.signals >= Signal.OPENED)
         risen = in_lists / (in_lists + _HALF_RISEN) * negative.sum() / (negative.sum() + _HALF_RISEN)
         against = DISLIKE_WEIGHT + (PASSED_OVER_WEIGHT - DISLIKE_WEIGHT) * risen
         return positive / (positive.sum() or 1) - against * negative / max(negative.sum(), 1)
 
 
-def _faded(strengths: np.ndarray, ages: np.ndarray) -> np.ndarray:
+def _faded(strengths: np.ndarray, ages: np.ndarray, half_life: float) -> np.ndarray:
     lasting = min(LASTING_PART, MOST_LASTING / (strengths.sum() or 1))
     by_day = np.bincount(ages, strengths)
-    recent = 0.5 ** (np.arange(len(by_day)) / HALF_LIFE_DAYS) * MOST_IN_A_DAY / by_day.clip(min=MOST_IN_A_DAY)
+    recent = 0.5 ** (np.arange(len(by_day)) / half_life) * MOST_IN_A_DAY / by_day.clip(min=MOST_IN_A_DAY)
     return strengths * (lasting + (1 - lasting) * recent[ages])

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..index.block import Kind
 from ..index.snapshot import Snapshot
 from .affinity import Affinity
 from .feedback import Feedback
@@ -76,7 +77,8 @@ def classic(snapshot: Snapshot, feedback: Feedback, latest_three: bool = False) 
 
 def blend(snapshot: Snapshot, feedback: Feedback, latest_three: bool = False) -> Scoring:
     """The mean similarity to the positive feedback, less a part of that to the negative, plus the affinity."""
-    feedback = feedback[feedback.strengths != 0]
+    has_own_text = snapshot.column("kind")[snapshot.rows_of(feedback.ids)] != Kind.NOTICE
+    feedback = feedback[(feedback.strengths != 0) & has_own_text]
     return Scoring(snapshot.derived(SentenceSpace), feedback, feedback.weights(), Affinity(snapshot, feedback))
 
 

@@ -14,7 +14,7 @@ from .hubness import hubness
 from .vectors import Centroid, Vectors, int8_products
 
 EMBEDDING_SHARE = 0.25
-SENTENCE_SHARE = 0.5
+SENTENCE_SHARE = 0.7
 """Each against 1 for the terms."""
 PIVOT = 0.4
 """Every page's squared length is raised by this part of the median one, so that a short page is not favoured."""

@@ -84,6 +84,13 @@ def test_what_each_act_teaches_and_that_a_rating_teaches_more(profile, clock, ac
     assert sign < 0 or scores(profile)[like_it] - before > change
 
 
+def test_a_rating_of_a_page_that_holds_a_notice_teaches_nothing(library, profile):
+    [notice] = arrive(library, "code", [50], kind="blocked")
+    before = scores(profile)
+    profile.rate(notice, 5)
+    assert scores(profile) == before
+
+
 def test_opens_do_not_end_the_profiling_stage(stocked):
     stocked.profile().record(urls("code", range(5)), "opened")
     assert stocked.profile().recommend().likes_needed == 3
