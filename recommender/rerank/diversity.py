@@ -32,10 +32,8 @@ NEARLY_AS_GOOD = 0.3
 """In the first half of a block, an interest gets its place only with a page this many deviations from the best."""
 SUCCESS_WEIGHT = 1.0
 """In deviations, for a page whose interest has lately been e times as successful."""
-_OVERALL = 0.5
+_OVERALL = 0.25
 """How much a page's adjusted score counts beside its fit, when it is picked for one interest."""
-_WORTH_A_PLACE = 0.15
-"""An interest gives up its place when its best page fits it less than this part of the best fit in the pool."""
 _TURNED_DOWN = -3
 """In standard deviations, for the pages of an interest that was turned down, which then get only its share."""
 
@@ -162,8 +160,8 @@ class _Block:
     def __init__(self, shares: np.ndarray) -> None:
         self.pools: list[_Pool] = []
         self.filled = 0
-        self._shares: list[float] = shares.tolist()
-        self._given = [0] * len(shares)
+        self._shares = shares
+        self._given = np.zeros(len(shares), int)
         self._sites: Counter[int] = Counter()
 
     def count(self, site: int, interest: int) -> None:
@@ -181,7 +179,7 @@ class _Block:
 
         adjusted = np.where(pool.open, scaled(pool.adjusted, decay), -np.inf)
         least = adjusted.max() - NEARLY_AS_GOOD * deviation if self.filled < BLOCK / 2 else -np.inf
-        eligible = (adjusted > least) & (pool.fit >= _WORTH_A_PLACE * pool.fit.max())
+        eligible = adjusted > least
         for interest in self._behind():
             if (among := eligible & (pool.owners == interest)).any():
                 return int(np.where(among, scaled(pool.fit, decay) + _OVERALL * adjusted, -np.inf).argmax())
@@ -189,9 +187,8 @@ class _Block:
 
     def _behind(self) -> list[int]:
         """The interests that are owed a place, the furthest behind first."""
-        last_chance = self._given.count(0) >= BLOCK - self.filled - 3
-        owed = [
-            share * (self.filled + 1) - given + BLOCK * (last_chance and not given and share > 0.5 / BLOCK)
-            for share, given in zip(self._shares, self._given, strict=True)
-        ]
-        return sorted((interest for interest, debt in enumerate(owed) if debt >= 0.5), key=lambda one: -owed[one])
+        owed = self._shares * (self.filled + 1) - self._given
+        without = (self._given == 0) & (self._shares > 0.5 / BLOCK)
+        if without.sum() >= BLOCK - self.filled - 3:  # Their last chance.
+            owed += BLOCK * without
+        return [interest for interest in np.argsort(-owed, kind="stable").tolist() if owed[interest] >= 0.5]

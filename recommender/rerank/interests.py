@@ -18,16 +18,18 @@ from ..scoring.vectors import Vectors, similarities
 MOST_INTERESTS = 8
 LIKES_CLUSTERED = 60
 """With more than this, the latest half of this number and a spread of the rest, by weight, stand for them all."""
+_RATINGS_CLUSTERED = 20
+"""So do the latest ratings, so that a flood of opens cannot wash out an interest that was stated."""
 
-SHARE_POWER = 0.5
+SHARE_POWER = 0.35
 """A share grows as this power of the interest's weight. In proportion to it, a busy interest would feed itself."""
 LEVEL_FACTORS: dict[InterestLevel, float] = {"up": 2.5, "normal": 1, "down": 0.3, "off": 0}
 NO_INTEREST = -1
 
 _NEGATIVES_USED = 40
 _SMOOTHING = 6
-_TOGETHER = 0.04
-"""Two clusters are one interest if their mean similarity is this much above that of any two pages."""
+_TOGETHER = 0.026
+"""Two clusters are one interest if their mean similarity exceeds the usual one by this part of a page's own."""
 _APART = 1e4
 """The distance between pages that carry different levels, which keeps their interests from merging."""
 
@@ -39,7 +41,7 @@ class Interests:
         """`levels` are those that the person has set, by the ids of pages that stand for their interests."""
         snapshot = scoring.space.snapshot
         self.space = snapshot.derived(SentenceSpace)
-        self._threshold = snapshot.derived(_usual_similarity) + _TOGETHER
+        self._threshold = snapshot.derived(_threshold)
         by_time = np.argsort(scoring.feedback.days, kind="stable")
         self.rows, weights, counts = _sample(scoring, by_time[scoring.weights[by_time] > 0], list(levels))
         self.vectors = self.space.vectors(self.rows)
@@ -132,18 +134,20 @@ def _sample(scoring: Scoring, likes: np.ndarray, pinned: list[int]) -> tuple[np.
     if len(likes) > LIKES_CLUSTERED:
         half = LIKES_CLUSTERED // 2
         running = np.cumsum(weights[:-half])
-        starts = np.unique(running.searchsorted(np.arange(half) * running[-1] / half))
-        starts = np.concatenate([starts, np.arange(len(likes) - half, len(likes))])
+        starts = running.searchsorted(np.arange(half) * running[-1] / half)
+        rated = np.flatnonzero(scoring.feedback.stars[likes])[-_RATINGS_CLUSTERED:]
+        starts = np.unique(np.concatenate([starts, rated, np.arange(len(likes) - half, len(likes))]))
         rows, weights, counts = rows[starts], np.add.reduceat(weights, starts), np.add.reduceat(counts, starts)
     extra = np.setdiff1d(scoring.space.snapshot.rows_of(pinned), [-1, *rows])
     least = weights.min(initial=1)
     return np.append(rows, extra), np.append(weights, np.full(len(extra), least)), np.append(counts, extra * 0)
 
 
-def _usual_similarity(snapshot: Snapshot) -> float:
+def _threshold(snapshot: Snapshot) -> float:
     pages = snapshot.derived(SentenceSpace).sample
     pairs = similarities(pages, pages)
-    return float(pairs.sum() - pairs.trace()) / max(pairs.size - len(pages), 1)
+    usual = float(pairs.sum() - pairs.trace()) / max(pairs.size - len(pages), 1)
+    return usual + _TOGETHER * float(pairs.trace()) / max(len(pages), 1)
 
 
 def _clusters(pages: Vectors, threshold: float, levels: list[InterestLevel | None]) -> np.ndarray:

@@ -95,7 +95,7 @@ def test_interests_and_words(stocked):
     like(stocked.profile(), "stars", 3)
     like(stocked.profile(), "code", 2, stars=1)
     taste = stocked.profile().taste()
-    assert [(interest.likes, round(interest.share, 2)) for interest in taste.interests] == [(6, 0.59), (3, 0.41)]
+    assert [(interest.likes, round(interest.share, 2)) for interest in taste.interests] == [(6, 0.56), (3, 0.44)]
     labelled = [taste.interests[0].words, taste.interests[1].words, list(taste.liked_words), list(taste.disliked_words)]
     for words, topic in zip(labelled, ["baking", "stars", "baking", "code"], strict=True):
         assert set(words[0].split()) <= set(TOPICS[topic].split())
