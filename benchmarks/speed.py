@@ -3,7 +3,7 @@
 Times are 95th percentiles in milliseconds, except that whole processes are medians. Linux only; the crawl is of a
 loopback site that nginx serves. A million pages take about 10 GB of disk and a quarter of an hour to import.
 
-The pages' dates are spread over three years, so a list draws on the last few days' arrivals. With `--undated` all of them
+The pages' dates are spread over three years, so a list draws on the last few days' arrivals. With `--undated` all
 are new, and every list scores them all. `--against` times an earlier release beside this one, on its own library.
 """
 
