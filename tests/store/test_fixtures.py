@@ -34,11 +34,22 @@ def test_it_has_all_that_it_had(old):
     liked = [(url_of("stars", number), 5, False) for number in range(3)]
     assert ratings_of(old) == [*liked, (url_of("code", 0), 1, False)]
     assert [page.url for page in profile.marked("saved")] == [url_of("garden", 0)]
-    assert profile.mutes() == [("word", "helmet")]
+    assert ("word", "helmet") in profile.mutes()
     assert old.profile("work").settings().scorer == "classic"
     assert [(source.schedule, source.paused) for source in old.sources.list()] == [("0 7 * * *", True)]
     member = old.as_account(old.accounts.identify("session", old.accounts.open_session("guest", "another password")))
     assert (len(member.pages.search("custard")), len(old.pages.search("custard"))) == (1, 0)
+
+
+@pytest.mark.parametrize("old", FIXTURES.glob("format-[6-9].sqlite.gz"), indirect=True, ids=lambda file: file.name)
+def test_it_has_its_articles_and_what_was_read(old):
+    profile, rye = old.profile(), old.pages.get("https://a.example/rye", html=True)
+    assert "10<sup>3</sup>" in rye.html and rye.authors == ["A. Baker"]
+    assert {page.url for page in profile.marked("read")} == {url_of("garden", 2), url_of("garden", 3)}
+    assert profile.count_events() == 3 and ("author", "A. Baker") in profile.mutes()
+    [source] = old.sources.list()
+    assert (source.folder, profile.source_preferences()) == ("News", {source.id: "always"})
+    assert old.storage.usage().prune_after_days == 36_500
 
 
 @pytest.mark.parametrize("scorer", ["blend", "classic"])
