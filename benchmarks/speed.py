@@ -148,7 +148,7 @@ def through_pages(client, readers, repeats):
         "search": lambda: f"/search?{urlencode({'q': random.choice(SEARCHES)})}",
         "Latest": lambda: "/latest",
         "Latest, unread in a folder": lambda: "/latest?unread=1&folder=Folder+3",
-        "Latest, by best match": lambda: "/latest?order=best",
+        "Latest, by best match": lambda: "/latest?sort=best",
         "an article": lambda: f"/read/{reader.any_page().id}",
         "rating history": lambda: "/profile/ratings",
         "Steer": lambda: "/steer",

@@ -41,7 +41,7 @@ def test_it_has_all_that_it_had(old):
     assert (len(member.pages.search("custard")), len(old.pages.search("custard"))) == (1, 0)
 
 
-@pytest.mark.parametrize("old", FIXTURES.glob("format-[6-9].sqlite.gz"), indirect=True, ids=lambda file: file.name)
+@pytest.mark.parametrize("old", sorted(FIXTURES.glob("format-[6-9].*")), indirect=True, ids=lambda file: file.name)
 def test_it_has_its_articles_and_what_was_read(old):
     profile, rye = old.profile(), old.pages.get("https://a.example/rye", html=True)
     assert "10<sup>3</sup>" in rye.html and rye.authors == ["A. Baker"]
