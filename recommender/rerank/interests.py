@@ -145,9 +145,9 @@ def _sample(scoring: Scoring, likes: np.ndarray, pinned: list[int]) -> tuple[np.
 
 def _threshold(snapshot: Snapshot) -> float:
     pages = snapshot.derived(SentenceSpace).sample
-    pairs = similarities(pages, pages)
-    usual = float(pairs.sum() - pairs.trace()) / max(pairs.size - len(pages), 1)
-    return usual + _TOGETHER * float(pairs.trace()) / max(len(pages), 1)
+    own = float(sum(np.square(part).sum() for part in (pages.values, pages.dense, pages.sentences)))
+    all_pairs, count = float(pages.products(pages.summed(np.ones(len(pages)))).sum()), len(pages)
+    return (all_pairs - own) / max(count * (count - 1), 1) + _TOGETHER * own / max(count, 1)
 
 
 def _clusters(pages: Vectors, threshold: float, levels: list[InterestLevel | None]) -> np.ndarray:
