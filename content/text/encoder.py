@@ -1,8 +1,8 @@
 """A sentence encoder in ONNX form, from the Hugging Face hub or from a folder. Run it in a process that ends."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
+from http import HTTPStatus
 from pathlib import Path
 
 import numpy as np
@@ -65,19 +65,21 @@ def _file(model: str, names: Sequence[str]) -> Path:
             return found
         raise NotFound(f"its folder has no {names[-1]}")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError, RepositoryNotFoundError
+    from huggingface_hub.errors import EntryNotFoundError, RepositoryNotFoundError
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     for name in names:
         if isinstance(cached := try_to_load_from_cache(model, name), str):
             return Path(cached)
     disable_progress_bars()
-    try:
-        for name in names:
-            with suppress(RemoteEntryNotFoundError):
-                return Path(hf_hub_download(model, name))
-    except RepositoryNotFoundError:
-        raise NotFound("the model hub has no public model of that name") from None
-    except LocalEntryNotFoundError:
-        raise NotFound("it could not be fetched from the model hub") from None
-    raise NotFound(f"it has no {names[-1]}")
+    for name in names:
+        try:
+            return Path(hf_hub_download(model, name))
+        except RepositoryNotFoundError:
+            raise NotFound("the model hub has no public model of that name") from None
+        except EntryNotFoundError as error:
+            # A mirror's plain 404 is raised as the cause of the error for an unreachable hub.
+            response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+            if getattr(response, "status_code", None) != HTTPStatus.NOT_FOUND:
+                raise NotFound("it could not be fetched from the model hub") from None
+    raise NotFound(f"it has none of the files {', '.join(names)}")
