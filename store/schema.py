@@ -45,6 +45,17 @@ def migrate(db: Database) -> None:
             if step.suffix == ".py":
                 importlib.import_module(f".migrations.{migration.name}.{step.stem}", __package__).run(db)
             else:
-                db.executescript(step.read_text(encoding="utf-8"))
+                _run_script(db, step.read_text(encoding="utf-8"))
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {LATEST}")
+
+
+def _run_script(db: Database, script: str) -> None:
+    """sqlite3's own `executescript` would commit, and that of sqlite-utils takes quadratic time in a statement."""
+    statement = ""
+    for part in script.split(";"):
+        statement += f"{part};"
+        if sqlite3.complete_statement(statement):
+            db.conn.execute(statement)
+            statement = ""
+    db.conn.execute(statement)
