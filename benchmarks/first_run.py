@@ -37,6 +37,7 @@ def offered(port):
 def become_a_reader(db):
     """With a profile that reads, the server makes lists and runs the sentence encoder."""
     with Library(db) as library:
+        library.set_encoder("")
         library.upkeep.run()
         pages = [page.id for page in library.pages.table(limit=30)]
         for page in pages[:10]:

@@ -17,7 +17,7 @@ from ..common.errors import BadInput, LikelierError, StoreError
 from ..common.paths import expanded
 from ..common.processes import Workers
 from ..common.shapes import Json, Shaped
-from ..store import sentence_vectors
+from ..store import lock, sentence_vectors
 from ..store.sentence_vectors import Depth
 from .background import Task
 from .context import Context
@@ -129,4 +129,9 @@ def after_import(context: Context) -> None:
             _fill(context, lambda *call: child.submit(_encode, *call).result(), _AFTER_AN_IMPORT)
 
 
-TASK = Task("Encoding recent pages", _is_due, partial(_fill, encode=_encode, depth=_KEPT))
+def _is_due_between_crawls(context: Context) -> bool:
+    """A small machine has memory for the encoder or for a crawl's workers, but not for both."""
+    return _is_due(context) and not lock.is_held(context.db.path)
+
+
+TASK = Task("Encoding recent pages", _is_due_between_crawls, partial(_fill, encode=_encode, depth=_KEPT))

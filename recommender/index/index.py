@@ -36,7 +36,7 @@ class Index:
         self._lock = threading.Lock()
         self._files: dict[str, Block] = {}
         self._current: Snapshot | None = None
-        self._recent: deque[Snapshot] = deque(maxlen=2)  # Kept alive for the cursors that point into them.
+        self._recent: deque[Snapshot] = deque(maxlen=1)  # Kept alive for the cursors that point into them.
         self._watcher: threading.Thread | None = None
         self._closed = threading.Event()
 

@@ -10,6 +10,7 @@ from samples import TOPICS, like, sample_page, store_pages, url_of
 
 from likelier.common.dates import DAY
 from likelier.service import BadInput, Forbidden, encoder
+from likelier.store import lock
 
 
 @pytest.fixture
@@ -42,6 +43,13 @@ def test_it_waits_for_a_reader_and_then_counts_in_scores(stocked, encoded):
     assert score_of(stocked, url_of("stars", 5)) > before + 0.3
     stocked.set_encoder("off")
     assert (score_of(stocked, url_of("stars", 5)), stocked.encoder_status().pages) == (before, 0)
+
+
+def test_it_waits_for_a_crawl_to_end(stocked, encoded):
+    stocked.profile().record(url_of("code", 0), "seen")
+    with lock.crawl_lock(stocked.path):
+        assert not encoder.TASK.is_due(stocked._context)
+    assert encoder.TASK.is_due(stocked._context)
 
 
 def test_only_new_and_changed_pages_are_encoded_again(stocked, encoded, monkeypatch):
