@@ -19,16 +19,21 @@ def hosts(feeds):
     return [f"127.0.{1 + number // 250}.{1 + number % 250}" for number in range(feeds)]
 
 
+def title(name):
+    return "On {} and {}".format(*random.Random(name).choices(WORDS, k=2))
+
+
 def article(name, links=()):
     rng = random.Random(name)
     sentences = ["The {} of the {} is in a {} with {} and {}.".format(*rng.choices(WORDS, k=5)) for _ in range(30)]
     anchors = "".join(f'<a href="{link}">more</a>' for link in links)
-    return f"<title>On {rng.choice(WORDS)}</title><article><p>{' '.join(sentences)}</p></article><nav>{anchors}</nav>"
+    return f"<title>{title(name)}</title><article><p>{' '.join(sentences)}</p></article><nav>{anchors}</nav>"
 
 
 def answer(host, path, entries, pages):
     if path == "/feed":
-        items = "".join(f"<item><title>Entry {n}</title><link>/entry/{n}</link></item>" for n in range(entries))
+        links = [f"/entry/{number}" for number in range(entries)]
+        items = "".join(f"<item><title>{title(host + link)}</title><link>{link}</link></item>" for link in links)
         return f"<rss><channel><title>{host}</title>{items}</channel></rss>"
     if path.startswith("/p/"):
         number = int(path[3:])

@@ -23,7 +23,7 @@ def refresh(db, urls):
     print(f"First crawl of {FEEDS} feeds and their {first.output['added']} articles: {first.seconds:.1f} s")
     time.sleep(1)
     run = likelier(db, "crawl", "--all")
-    assert (run.output["fetched"], run.output["errors"]) == (FEEDS, [])
+    assert (run.output["fetched"], run.output["errors"]) == (FEEDS, []), run.output
     print(f"Refreshing them: {run.seconds:.1f} s, {run.cpu:.1f} s of CPU")
     started = time.perf_counter()
     assert all(feedparser.parse(url, etag='"1"').status == 304 for url in urls[::10])

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from samples import sample_pages, store_pages
@@ -6,6 +7,8 @@ from samples import sample_pages, store_pages
 from likelier.service import Library
 
 os.environ["LIKELIER_ENCODER"] = "off"  # No test downloads a model.
+# A shell starts background jobs with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -14,10 +14,18 @@ from loopback import Reply, Site, article, page, redirect
 from samples import sample_page, store_pages
 
 from likelier.common.errors import BadInput, TooLarge
+from likelier.common.processes import Threads
+from likelier.crawler.engine import runners
 from likelier.service.related_site import site_pages
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {f"/{topic}/{number}/": (topic, number) for topic in ("baking", "stars", "code") for number in range(4)}
+
+
+@pytest.fixture(autouse=True)
+def in_threads(monkeypatch):
+    """Spares starting worker processes, which the crawler's own tests cover."""
+    monkeypatch.setattr(runners, "Workers", lambda **_: Threads(2))
 
 
 def assert_related_by_topic(pages, base=""):

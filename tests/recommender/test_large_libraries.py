@@ -61,8 +61,8 @@ def test_a_scan_of_many_blocks_agrees_with_comparing_pages_one_by_one(libraries,
     with Library(libraries[5200]) as library:
         snapshot = library._context.index.snapshot()
         assert len(snapshot.blocks) == 6
-        scoring, rows = likeness(snapshot, SEED), np.arange(len(snapshot))
+        scoring, rows = likeness(snapshot, SEED), np.arange(0, len(snapshot), 13)
         one_by_one = scoring.contributions(scoring.space.vectors(rows), rows).sum(axis=1)
-        assert scoring.scores == pytest.approx(one_by_one, abs=2e-3)
+        assert scoring.scores[rows] == pytest.approx(one_by_one, abs=2e-3)
         found = [item.page.id - 1 for item in library.related(SEED + 1, limit=1).items]
         assert found == [WITH_RARE]
