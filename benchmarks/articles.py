@@ -1,7 +1,7 @@
 """How much of an article's structure is kept, with Firefox's reader view as the reference.
 
-    npm install --prefix /tmp/readability @mozilla/readability jsdom
-    NODE_PATH=/tmp/readability/node_modules python benchmarks/articles.py [--pages N] [--cache FOLDER] [FOLDER]
+    npm install --prefix ../readability @mozilla/readability jsdom
+    NODE_PATH=../readability/node_modules python benchmarks/articles.py [--pages N] [--cache FOLDER] [FOLDER]
 
 FOLDER holds files of gzipped JSON lines with `url`, `html` and `truth`. An element of the reference is kept if ours
 has one of the same kind with the same address (images, links) or most of the same words (the rest).
