@@ -20,6 +20,9 @@ LIKE = 4
 DISLIKE = 2
 """The highest rating that is a dislike."""
 
+MAX_AUTHORS = 50
+"""The most names kept for a page, whether they come from the page, a feed or a file."""
+
 ScorerName = Literal["blend", "classic"]
 
 PageKind = Literal["article", "listing", "blocked", "shell", "bookmark", "title"]

@@ -9,6 +9,9 @@ from ..common.records import Enclosure
 DocumentKind = Literal["article", "listing", "blocked", "shell"]
 """A `listing` only leads to other pages, `blocked` is an interstitial, and a `shell` has no text without scripts."""
 
+MAX_PDF_BYTES = 30 * 2**20
+"""The largest PDF that is fetched or read."""
+
 _OPENING_LENGTH = 80
 
 

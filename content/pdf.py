@@ -12,12 +12,11 @@ import pypdfium2
 
 from ..common.errors import TooLarge
 from .characters import clean
-from .document import Document, Unreadable, opening_words
+from .document import MAX_PDF_BYTES, Document, Unreadable, opening_words
 from .html.authors import names_in
 from .html.title import MAX_TITLE_LENGTH
 from .plain_text import paragraphs_html
 
-MAX_BYTES = 30 * 2**20
 MAX_PAGES = 100
 """Later pages are not read."""
 
@@ -34,8 +33,8 @@ _TITLE_LINES = 12
 
 def read_pdf(data: bytes) -> Document:
     """The text of the first pages, in paragraphs. Raises Unreadable if it is damaged, locked or only scanned."""
-    if len(data) > MAX_BYTES:
-        raise TooLarge(f"The PDF is larger than the limit of {MAX_BYTES // 2**20} MB")
+    if len(data) > MAX_PDF_BYTES:
+        raise TooLarge(f"The PDF is larger than the limit of {MAX_PDF_BYTES // 2**20} MB")
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             metadata = pdf.get_metadata_dict()

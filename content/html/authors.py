@@ -7,11 +7,10 @@ from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser
 
+from ...common.records import MAX_AUTHORS
 from ..characters import clean
 from .metadata import Metadata, is_the_pages_own
 from .structured_data import is_a, is_article, text_in, values_of
-
-MAX_AUTHORS = 50
 
 _LONGEST_NAME = 60
 _MOST_WORDS = 6

@@ -3,12 +3,13 @@
 import zlib
 from functools import partial
 
+from ...content.document import MAX_PDF_BYTES
 from ..jobs import Body, FetchOutcome, Job
 from ..urls.parsed import parse
 from . import client
 from .download import fetch_robots
 
-MAX_PAGE_BYTES, MAX_PDF_BYTES, MAX_CATALOGUE_BYTES = 10 * 2**20, 30 * 2**20, 50 * 2**20
+MAX_PAGE_BYTES, MAX_CATALOGUE_BYTES = 10 * 2**20, 50 * 2**20
 MAX_VALIDATOR_LENGTH = 500
 
 _ACCEPT = "text/html, application/xhtml+xml, application/atom+xml, application/rss+xml, */*;q=0.8"

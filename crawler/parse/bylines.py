@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-MAX_AUTHORS, MAX_NAME_LENGTH = 50, 100
+from ...common.records import MAX_AUTHORS
+
+MAX_NAME_LENGTH = 100
 
 _MAX_BYLINE_LENGTH = 5000
 _MAIL_THEN_NAME = re.compile(r"[^\s@]+@\S+ \((.+)\)")

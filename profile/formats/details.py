@@ -8,10 +8,9 @@ from typing import Any
 from ...common.addresses import normalised
 from ...common.dates import parse_duration
 from ...common.errors import BadInput
-from ...common.records import Details, Enclosure
+from ...common.records import MAX_AUTHORS, Details, Enclosure
 from .records import text_of, title_of
 
-MAX_AUTHORS = 50
 MAX_NAME_LENGTH = 200
 
 _AUTHORS = ("authors", "author", "publishedby")

@@ -51,4 +51,4 @@ def test_what_cannot_be_read_is_refused_with_the_cause(make_pdf):
     with pytest.raises(Unreadable, match="damaged"):
         read_bytes(make_pdf([LINES])[:60])
     with pytest.raises(TooLarge, match="30 MB"):
-        read_bytes(b"%PDF-".ljust(pdf.MAX_BYTES + 1))
+        read_bytes(b"%PDF-".ljust(pdf.MAX_PDF_BYTES + 1))
