@@ -96,7 +96,8 @@ def best_match(snapshot: Snapshot, query: Query, ids: np.ndarray) -> np.ndarray:
     """The same ids, the best first. Equal ones keep their order, and any that the snapshot lacks go last."""
     rows, scoring = snapshot.rows_of(ids), Model(snapshot, query).scoring
     values, known = np.full(len(ids), -np.inf), rows[rows >= 0]
-    values[rows >= 0] = Today(snapshot, query.now, query.habits).adjusted(known, scoring.at(known), scoring.deviation)
+    today = Today(snapshot, query.now, query.habits)
+    values[rows >= 0] = today.adjusted(known, scoring.at(known), scoring.deviation, scoring.bonus(known))
     return ids[np.argsort(-values, kind="stable")]
 
 

@@ -118,7 +118,7 @@ class Diversifier:
         tier = self._tiers.min(where=among, initial=np.iinfo(np.int8).max)
         rows = np.flatnonzero(among & (self._tiers == tier))
         deviation = self._scoring.deviation
-        adjusted = self._today.adjusted(rows, self._scoring.at(rows), deviation)
+        adjusted = self._today.adjusted(rows, self._scoring.at(rows), deviation, self._scoring.bonus(rows))
         if len(rows) > _WHOLE_POOL:
             kept = self._shortlist(rows, adjusted) if varied else np.sort(best(adjusted, _WHOLE_POOL))
             rows, adjusted = rows[kept], adjusted[kept]

@@ -91,11 +91,14 @@ class Today:
         sources = [source for source, its_level in self._source_levels.items() if its_level == level]
         return np.isin(self._snapshot.column("source")[rows], sources) if sources else np.zeros(len(rows), bool)
 
-    def adjusted(self, rows: np.ndarray, scores: np.ndarray, deviation: float) -> np.ndarray:
-        """Scores after freshness, length and source levels."""
+    def adjusted(
+        self, rows: np.ndarray, scores: np.ndarray, deviation: float, bonus: np.ndarray | float = 0.0
+    ) -> np.ndarray:
+        """Scores after freshness, length and source levels. `bonus` is their part that is not from the text."""
         factors = _FRESHNESS_BY_AGE.take(self._now // DAY - self._snapshot.derived(_days)[rows], mode="clip")
         if self.habits:
-            factors *= self._snapshot.derived(_length_factors)[rows]
+            # A short text has fewer words to match. That does not weaken a liking for its source.
+            scores = scaled(scores - bonus, self._snapshot.derived(_length_factors)[rows]) + bonus
         shifts = np.zeros(len(rows), np.float32)
         for level in set(self._source_levels.values()):
             (factor, shift), which = _BY_SOURCE_LEVEL[level], self.from_sources(rows, level)
