@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the same text would give other features. Stored pages are then brought up to date."""
 
 KEYWORDS = 15

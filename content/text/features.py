@@ -9,7 +9,7 @@ from .embedding import embed, excerpt
 from .language import detect
 from .lexicon import Vocabulary, borrow_vocabulary
 from .minhash import minhash
-from .reading_time import count_words, minutes
+from .reading_time import count_words, has_unspaced_script, minutes
 from .term_counts import count_terms
 from .terms import keywords, terms
 
@@ -39,7 +39,8 @@ def _extract_batch(vocabulary: Vocabulary, pages: Sequence[Text]) -> Iterator[Fe
         language, other_language = detect(title, text, declared)
         is_english = language in (None, "en")
         title_chunks, text_chunks = title.split(), text.split()
-        length = len(title_chunks) + len(text_chunks) if is_english else count_words(f"{title} {text}")
+        is_spaced = is_english or not has_unspaced_script(f"{title} {text}")
+        length = len(title_chunks) + len(text_chunks) if is_spaced else count_words(f"{title} {text}")
         lexicon = vocabulary.lexicon(language or "en", other_language)
         english.append(is_english)
         basics.append((language, minutes(length), length))

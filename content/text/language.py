@@ -11,7 +11,6 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from .scripts import FIRST_NOT_LATIN, words_by_script
-from .stemmers import STEMMERS
 from .stop_word_vote import Vote, stop_word_vote
 from .stopwords import word_list
 
@@ -27,7 +26,8 @@ _SHORTEST_PASSAGE = 20  # words
 _MAIN_SHARE = 0.35  # A page with more than this in another language is in that language.
 _SMALLEST_SHARE = 0.2  # Less of a text than this in another script may be names or symbols.
 _ENGLISH_STOP_SHARE, _OTHER_STOP_SHARE = 0.45, 0.4  # The share of stop words in prose, of two letters or more.
-_PRIORS = dict.fromkeys([*STEMMERS, "ja", "zh"], 5) | {"en": 30}  # Against 1 for a language that is rarer on the web.
+_COMMON = "ar da de es fi fr hu it ja nl no pt ro ru sv zh"
+_PRIORS = dict.fromkeys(_COMMON.split(), 5) | {"en": 30}  # Against 1 for a language that is rarer on the web.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _TAG = re.compile(r"\s*([a-z]{2})(?![a-z])")
 _NORWEGIAN = {"nb": "no", "nn": "no"}
@@ -129,14 +129,14 @@ def _size(text: str) -> int:
 def _likeliest(sample: str, hint: str | None) -> str:
     priors = _PRIORS | {hint or "en": _PRIORS["en"]}
     odds: dict[str, float] = {
-        code: chance * priors.get(code, 1) for code, chance in _identifier().rank(sample) if len(code) == 2
+        code: chance * priors.get(code, 1) for code, chance in load_model().rank(sample) if len(code) == 2
     }
     best = max(odds, key=odds.__getitem__)
     return _NORWEGIAN.get(best, best)
 
 
 @cache
-def _identifier() -> "LanguageIdentifier":
+def load_model() -> "LanguageIdentifier":
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -2,7 +2,7 @@
 
 import weakref
 from array import array
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 from hashlib import blake2b
 
@@ -10,16 +10,17 @@ import numpy as np
 
 from .embedding import specificity
 from .stemmers import stemmer
-from .stopwords import is_stop_word
-from .tokenize import BREAK, LONGEST_WORD, Piece, as_word, is_borrowed, is_plain_word, pieces
+from .stopwords import stop_word_test
+from .tokenize import BREAK, LONGEST_WORD, Piece, is_borrowed, is_plain_word, pieces
 
-MOST_REMEMBERED = 250_000
+MOST_REMEMBERED = 400_000
 """A vocabulary that has more entries than this is forgotten."""
 
 MARK = bytes(4)
 """Word 0, which stands for any punctuation."""
 
 _AROUND_WORDS = ',.;:()[]?!"*“”«»„،'
+_HASH = blake2b(digest_size=4)
 
 
 class Vocabulary:
@@ -30,91 +31,84 @@ class Vocabulary:
         self.stems = [""]
         self._spellings = [""]
         self._stem_ids = {"": 0}
-        self._stem_of, self._codes, self._specificities = array("i", [0]), array("I", [0]), array("f", [0])
+        self._stem_of, self._codes, self._specificities = array("i", [0]), bytearray(4), array("f")
         self._lexicons: dict[tuple[str, str | None], Lexicon] = {}
 
     def lexicon(self, language: str, other: str | None = None) -> "Lexicon":
         """For one language. It drops the stop words of `other` as well."""
         if (language, other) not in self._lexicons:
-            self._lexicons[language, other] = Lexicon(_WordIds(weakref.proxy(self), language, other))
+            self._lexicons[language, other] = Lexicon(weakref.proxy(self), language, other)
         return self._lexicons[language, other]
 
     def size(self) -> int:
         return len(self.shown) + sum(map(len, self._lexicons.values()))
 
-    def add(self, piece: Piece, stem: str) -> bytes:
+    def add(self, shown: str, spelling: str, stem: str) -> bytes:
         """Give a word its id, as a little-endian int32."""
-        shown, spelling = piece
-        stem_id = self._stem_ids.setdefault(stem, len(self.stems))
-        if stem_id == len(self.stems):
-            self.stems.append(stem)
-        self._stem_of.append(stem_id)
-        self._codes.append(int.from_bytes(blake2b((stem or shown).encode(), digest_size=4).digest(), "little"))
-        self._specificities.append(0)
-        self._spellings.append(spelling)
+        word_id = len(self.shown)
         self.shown.append(shown if stem else "")
-        return (len(self.shown) - 1).to_bytes(4, "little")
+        self.stems.append(stem)
+        self._spellings.append(spelling)
+        self._stem_of.append(self._stem_ids.setdefault(stem, word_id))
+        code = _HASH.copy()
+        code.update((stem or shown).encode())
+        self._codes += code.digest()
+        return word_id.to_bytes(4, "little")
 
     def stems_of(self, words: np.ndarray) -> np.ndarray:
+        """A stem has the id of the first word that was met with it."""
         return np.asarray(self._stem_of).take(words)
 
     def codes_of(self, words: np.ndarray) -> np.ndarray:
         """A four-byte hash of each word's stem, or of the word if it has none."""
-        return np.asarray(self._codes).take(words)
+        return np.frombuffer(self._codes, "<u4").take(words)
 
     def specificities_of(self, words: np.ndarray) -> np.ndarray:
         """Worked out on demand, as most rare words never come near to being a page's term."""
+        self._specificities.frombytes(bytes(4 * (len(self.shown) - len(self._specificities))))
         known = np.asarray(self._specificities)
         for word in set(words[known.take(words) == 0].tolist()):
             self._specificities[word] = specificity(self._spellings[word])
         return known.take(words)
 
 
-class _WordIds(dict[Piece, bytes]):
-    """The id of each word met so far on pages in one language."""
+class Lexicon(dict[str | Piece, bytes]):
+    """The ids of the words in each space-separated chunk of text that has been met on pages in one language.
+
+    It also has the pieces of those chunks that are more than a plain word.
+    """
 
     def __init__(self, vocabulary: Vocabulary, language: str, other: str | None) -> None:
         super().__init__({BREAK: MARK})
-        self._vocabulary = vocabulary
-        self._language = language
-        self._other = other
-        self._stem = stemmer(language)
+        self._vocabulary, self._language, self._other = vocabulary, language, other
+        self._stem, self._is_stop_word = stemmer(language), stop_word_test(language, other)
 
-    def __missing__(self, piece: Piece) -> bytes:
-        word, vocabulary = piece[1], self._vocabulary
-        if not word or is_stop_word(word, self._language) or (self._other and is_stop_word(word, self._other)):
-            word_id = vocabulary.add(piece, "")
-        elif self._other:
-            word_id = vocabulary.lexicon(self._language).word_ids[piece]
-        elif is_borrowed(word, self._language):
-            word_id = vocabulary.lexicon("en").word_ids[piece]
-        else:
-            word_id = vocabulary.add(piece, self._stem(word) or word)
-        if len(piece[0]) <= LONGEST_WORD:
-            self[piece] = word_id
-        return word_id
-
-
-class Lexicon(dict[str, bytes]):
-    """The ids of the words in each space-separated chunk of text that has been met on pages in one language."""
-
-    def __init__(self, word_ids: _WordIds) -> None:
-        self.word_ids = word_ids
-
-    def read(self, chunks: list[str]) -> bytes:
+    def read(self, chunks: Iterable[str | Piece]) -> bytes:
         return b"".join(map(self.__getitem__, chunks))
 
-    def __missing__(self, chunk: str) -> bytes:
-        word = chunk.strip(_AROUND_WORDS)
-        if not is_plain_word(word):
-            ids = b"".join(map(self.word_ids.__getitem__, pieces(chunk))) or MARK
-        elif word != chunk:  # The commonest kind of new chunk, and its word is often known.
-            ids = (MARK if chunk[0] != word[0] else b"") + self[word] + (MARK if chunk[-1] != word[-1] else b"")
-        else:
-            ids = self.word_ids[as_word(word)]
-        if len(chunk) <= LONGEST_WORD:
+    def __missing__(self, chunk: str | Piece) -> bytes:
+        if isinstance(chunk, tuple):
+            shown, spelling = chunk
+            ids = self[shown] if is_plain_word(spelling) else self._new_word(chunk, shown, spelling)
+        elif not is_plain_word(word := (shown := chunk).strip(_AROUND_WORDS).lower()):
+            ids = self.read(pieces(chunk)) or MARK
+        elif word == chunk:
+            ids = self._new_word(word, word, word)
+        else:  # The commonest kind of new chunk, and its word is often known.
+            ids = (MARK if chunk[0] in _AROUND_WORDS else b"") + self[word]
+            ids += MARK if chunk[-1] in _AROUND_WORDS else b""
+        if len(shown) <= LONGEST_WORD:
             self[chunk] = ids
         return ids
+
+    def _new_word(self, key: str | Piece, shown: str, spelling: str) -> bytes:
+        if not 0 < len(spelling) <= LONGEST_WORD or self._is_stop_word(spelling):
+            return self._vocabulary.add(shown, spelling, "")
+        if self._other:
+            return self._vocabulary.lexicon(self._language)[key]
+        if is_borrowed(spelling, self._language):
+            return self._vocabulary.lexicon("en")[key]
+        return self._vocabulary.add(shown, spelling, self._stem(spelling) or spelling)
 
 
 _idle: list[Vocabulary] = []

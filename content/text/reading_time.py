@@ -13,10 +13,14 @@ _UNSPACED = [  # A script without spaces, and how many of its characters take as
 ]
 
 
+def has_unspaced_script(text: str) -> bool:
+    return bool(_FROM_THAI_ON.search(text))
+
+
 def count_words(text: str) -> int:
     """The words in a text, or their equivalent in Chinese, Japanese and Thai."""
     words = 0.0
-    for script, size in _UNSPACED if _FROM_THAI_ON.search(text) else ():
+    for script, size in _UNSPACED:
         characters = sum(map(len, script.findall(text)))
         if characters:
             words += characters / size

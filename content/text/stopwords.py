@@ -1,5 +1,6 @@
 """Words that say nothing about a page's subject."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -8,9 +9,13 @@ import stopwordsiso
 _CHINESE_PARTICLES = frozenset("的了是在和这這个個们們我你您他她它也或")
 
 
-def is_stop_word(word: str, language: str) -> bool:
-    """Whether to leave a lower-case word, or a pair of characters, out of a page in this language."""
-    return word in stop_words(language) or (language == "zh" and not _CHINESE_PARTICLES.isdisjoint(word))
+@cache
+def stop_word_test(language: str, other: str | None = None) -> Callable[[str], bool]:
+    """Tells whether to leave a lower-case word, or a pair of characters, out of a page in these languages."""
+    words = stop_words(language) | stop_words(other or language)
+    if "zh" in (language, other):
+        return lambda word: word in words or not _CHINESE_PARTICLES.isdisjoint(word)
+    return words.__contains__
 
 
 @cache

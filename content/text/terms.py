@@ -24,7 +24,7 @@ def keywords(vocabulary: Vocabulary, counted: TermCounts, size: int) -> Iterator
     found = found[counted.counts[found] >= least[counted.pages[found]]]
 
     words = counted.firsts[found]
-    stems = map(vocabulary.stems.__getitem__, vocabulary.stems_of(words).tolist())
+    stems = map(vocabulary.stems.__getitem__, words.tolist())
     rows = list(zip((-counted.counts[found]).tolist(), stems, words.tolist(), strict=True))
     for span in spans(counted.pages[found], size):
         best = sorted(rows[span])[:KEYWORDS]

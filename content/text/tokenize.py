@@ -1,15 +1,17 @@
 """Cutting text into words, and words into stems."""
 
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, repeat
+from operator import add
 
 import regex
 
 from .scripts import NOT_LATIN
-from .stemmers import STEMMERS, stemmer
-from .stopwords import is_stop_word
+from .stemmers import STEMMED, stemmer
+from .stopwords import stop_word_test
 
 LONGEST_WORD = 48
 """Anything longer is an identifier or encoded data, and is never a keyword."""
@@ -32,33 +34,35 @@ _LETTER = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufeff"))
 # Normalising would turn "Java™" into "JavaTM", and takes quadratic time on a pile of accents.
 _NOT_SPELLING = regex.compile(r"™|[\p{M}\uff9e\uff9f]{16,}")
-_THAI = "\u0e00"  # The first script without spaces.
+_FROM_THAI_ON = re.compile("[\u0e00-\U0010ffff]")  # The first script without spaces.
 _LETTER_NAMES = ("C", "R")
 
 
-def pieces(text: str) -> Iterator[Piece]:
+def pieces(text: str) -> list[Piece]:
     """The words and punctuation of a text. Scripts that have no spaces are cut into overlapping pairs."""
     if not text.isascii():
         text = _normalised(text)
+    found: list[Piece] = []
     for match in _PIECE.finditer(text):
         run = match[0]
         match match.lastgroup:
             case "word":
                 is_a_part = len(run) == 1 and text[match.end() : match.end() + 1] in ("&", "-", ":")  # R&D, C:\
-                yield (run.lower(), "") if is_a_part else as_word(run)
+                found.append((run.lower(), "") if is_a_part else _as_word(run))
             case "paired":
-                yield from _pairs(run)
+                found += _pairs(run)
             case "katakana":  # A run of it is one loanword, whose last vowel may be written long or short.
-                yield run, run.rstrip("ー") if 1 < len(run) <= LONGEST_WORD else ""
+                found.append((run, run.rstrip("ー") if 1 < len(run) <= LONGEST_WORD else ""))
             case "filler":
-                yield run.lower(), ""
+                found.append((run.lower(), ""))
             case _:
-                yield BREAK
+                found.append(BREAK)
+    return found
 
 
 def stem_of(word: str, language: str) -> str:
     """The stem of a lower-case word, or "" if it is a stop word."""
-    if not word or is_stop_word(word, language):
+    if not word or stop_word_test(language)(word):
         return ""
     return stemmer("en" if is_borrowed(word, language) else language)(word) or word
 
@@ -69,10 +73,10 @@ def is_borrowed(word: str, language: str) -> bool:
 
 
 def is_plain_word(text: str) -> bool:
-    """Whether `pieces` would give it back unchanged as one word, as it does most chunks of an alphabetic script."""
+    """Whether `pieces` would give a lower-case text back as one word, as it does most in an alphabetic script."""
     if len(text) < 2 or not text.isalpha():
         return False
-    return text.isascii() or (max(text) < _THAI and "İ" not in text and unicodedata.is_normalized("NFKC", text))
+    return text.isascii() or (not _FROM_THAI_ON.search(text) and unicodedata.is_normalized("NFKC", text))
 
 
 def stems_of(word: str, language: str | None = None) -> set[str]:
@@ -80,7 +84,7 @@ def stems_of(word: str, language: str | None = None) -> set[str]:
     if len(word) > LONGEST_WORD:
         return set()
     typed = word.upper() if len(word) == 1 else word
-    return set().union(*(_stems_in(typed, code) for code in ([language] if language else [*STEMMERS, "ja"])))
+    return set().union(*(_stems_in(typed, code) for code in ([language] if language else [*STEMMED, "ja"])))
 
 
 @lru_cache(maxsize=8192)
@@ -94,16 +98,14 @@ def _normalised(text: str) -> str:
     return text.replace("\u0e4d\u0e32", "\u0e33").replace("İ", "I")  # Thai "am" and Turkish "İ" stay one letter.
 
 
-def as_word(run: str) -> Piece:
+def _as_word(run: str) -> Piece:
     word = run.lower()
     could_be_a_subject = run in _LETTER_NAMES if len(run) == 1 else len(run) <= LONGEST_WORD and not run.isnumeric()
     return word, word if could_be_a_subject else ""
 
 
-def _pairs(run: str) -> Iterator[Piece]:
+def _pairs(run: str) -> Iterable[Piece]:
     """Each is followed by a break, since overlapping pairs make no phrase."""
     letters = run if run.isalpha() else _LETTER.findall(run)
-    for pair in [first + second for first, second in pairwise(letters)] or letters:
-        if len(pair) <= LONGEST_WORD:
-            yield pair, pair
-        yield BREAK
+    pairs = list(map(add, letters, letters[1:])) or letters
+    return chain.from_iterable(zip(zip(pairs, pairs, strict=True), repeat(BREAK)))

@@ -4,6 +4,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from likelier.content.text import extract_features, stems_of
+from likelier.content.text.stemmers import STEMMED, stemmer
 
 HANDBOOK = Path("/usr/share/doc/debian-handbook/html")
 TEXTS = {
@@ -18,7 +19,7 @@ TEXTS = {
 }
 MORE = {"ru": "Мы были там уже много раз, и нам это всегда очень нравилось, потому что там тихо."}
 GARDEN = {
-    "en": "garden", "de": "gart", "fr": "jardin", "ru": "сад", "ja": "庭園", "zh": "花园", "th": "สว", "hi": "बगीचे"
+    "en": "garden", "de": "gart", "fr": "jardin", "ru": "сад", "ja": "庭園", "zh": "花园", "th": "สว", "hi": "बगीच"
 }  # fmt: skip
 
 
@@ -29,6 +30,27 @@ def test_a_page_is_read_in_its_own_language_whatever_it_declares(language, decla
     assert found.language == language
     assert found.keywords[GARDEN[language]] == max(found.keywords.values()) == 10
     assert any(found.embedding) == (language == "en")
+
+
+@pytest.mark.parametrize(
+    ("language", "forms"),
+    [
+        ("ca", "muntanya muntanyes"),
+        ("cs", "zahrada zahrady zahradou"),
+        ("el", "θάλασσα θάλασσας"),
+        ("id", "kebun kebunnya"),
+        ("it", "esperienza esperienze"),
+        ("pl", "rowery rowerem rowerami"),
+        ("tr", "kitap kitaplar kitapları"),
+    ],
+)
+def test_the_forms_of_a_word_are_one_keyword(language, forms):
+    assert len(stems_of(forms, language)) == 1
+
+
+@pytest.mark.parametrize("language", sorted(STEMMED))
+def test_every_listed_language_has_a_stemmer(language):
+    assert stemmer(language)("xyz") == "xyz"
 
 
 @pytest.mark.parametrize("declared", [None, "en", "de"])
@@ -68,7 +90,7 @@ def test_reading_time_counts_characters_where_there_are_no_spaces(language, copi
 @pytest.mark.skipif(not HANDBOOK.is_dir(), reason="Debian's debian-handbook is not installed")
 @pytest.mark.parametrize(
     ("folder", "keyword"),
-    [("de-DE", "virtuell"), ("fr-FR", "virtuel"), ("ru-RU", "виртуальн"), ("ja-JP", "仮想"), ("zh-CN", "虚拟")],
+    [("de-DE", "virtull"), ("fr-FR", "virtuel"), ("ru-RU", "виртуальн"), ("ja-JP", "仮想"), ("zh-CN", "虚拟")],
 )
 def test_translations_of_the_debian_handbook(folder, keyword):
     def read(folder):
@@ -83,7 +105,7 @@ def test_translations_of_the_debian_handbook(folder, keyword):
 
 @pytest.mark.parametrize("language", ["de", "fr", "ru", "ja", "zh", "th"])
 def test_plain_prose_needs_no_model(language, monkeypatch):
-    monkeypatch.delattr("likelier.content.text.language._identifier")
+    monkeypatch.delattr("likelier.content.text.language.load_model")
     assert extract_features("", TEXTS[language] * 5 + MORE.get(language, "")).language == language
 
 
