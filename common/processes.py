@@ -34,7 +34,7 @@ Label = TypeVar("Label")
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
-_preloaded: str | None = None
+_preloaded: list[str] = []
 
 
 class WorkerDied(LikelierError):
@@ -52,10 +52,15 @@ def preload_for_workers(module: str | None) -> None:
     That server lasts as long as this process, and its workers import the main script again. So this is for Likelier's
     own short-lived processes. With None, as by default, each worker is a fresh interpreter and imports what it needs.
     """
-    global _preloaded
     if module:
         os.environ.update(_QUIET_AND_SAFE | dict(os.environ))
-    _preloaded = module if sys.platform == "linux" else None
+    _preloaded[:] = [module] if module and sys.platform == "linux" else []
+
+
+def preload_first(module: str) -> None:
+    """Have the server import another module before its own, if workers are forked and it has not started yet."""
+    if _preloaded and module not in _preloaded:
+        _preloaded.insert(0, module)
 
 
 class Threads(Executor):
@@ -151,7 +156,7 @@ class _Worker:
 
         context: Any = get_context("forkserver" if _preloaded else "loky")
         if _preloaded:
-            context.set_forkserver_preload([_preloaded, "loky"])
+            context.set_forkserver_preload([*_preloaded, "loky"])
         ours, self._theirs = context.Pipe()
         setup = self._theirs, niceness, logging.getLogger("likelier").getEffectiveLevel()
         self.pool = ProcessPoolExecutor(

@@ -19,6 +19,7 @@ from samples import command
 
 from likelier.common.errors import BadInput
 from likelier.common.processes import WorkerDied, Workers
+from likelier.content.text import extract_features
 from likelier.crawler.engine import coordinator, runners
 from likelier.crawler.record import source_refresh
 
@@ -80,6 +81,31 @@ def test_the_pool_outlives_a_dead_or_stuck_worker(caplog):
         assert list(pool.map(abs, [-1, -2])) == [1, 2]
     with Workers(1, patience=0.05) as pool:
         assert isinstance(pool.submit(time.sleep, 60).exception(), WorkerDied)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there are workers forked")
+@pytest.mark.parametrize("many_pages", [False, True])
+def test_forked_workers_load_only_what_is_needed_and_give_the_same_features(tmp_path, many_pages):
+    page = "Negotiating", "The parties are negotiating in the hall. " * 9
+    (script := tmp_path / "script.py").write_text(f"""
+import sys
+from likelier.common.processes import PRELOAD, preload_for_workers
+from likelier.crawler.engine.runners import Local
+
+def look():
+    from likelier.content.text import extract_features
+    return sorted({{"nltk", "py3langid", "scipy", "sklearn"}} & sys.modules.keys()), extract_features(*{page!r})
+
+if __name__ == "__main__":
+    preload_for_workers(PRELOAD)
+    runner = Local()
+    if {many_pages}:
+        runner.expect_pages()
+    print(ascii(runner._workers.submit(look).result()))
+    runner.close()
+""")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert done.stdout.strip() == ascii((["nltk", "py3langid"] if many_pages else ["nltk"], extract_features(*page)))
 
 
 def test_a_script_without_a_main_guard_can_use_workers(tmp_path):
