@@ -1,12 +1,14 @@
 """Web addresses: what counts as one, and when two of them name the same page."""
 
 import re
+from functools import lru_cache
 
 from ada_url import URL, normalize_url
 
 from .errors import BadInput
 
 MAX_ADDRESS_LENGTH = 8192
+_REMEMBERED = 1024  # Storing a page asks about its address a dozen times.
 
 # Parameters that say who is asking, or where they came from, and never which page is meant.
 _TRACKING = re.compile(
@@ -32,6 +34,7 @@ _PORT = re.compile(r":\d+$")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+@lru_cache(_REMEMBERED)
 def normalised(address: str) -> str:
     """The address by the WHATWG rules that browsers follow. Raises unless it is an HTTP or HTTPS one."""
     if len(address) > MAX_ADDRESS_LENGTH:
@@ -71,6 +74,7 @@ def site_named(text: str) -> str:
     return site_of(text if "://" in text else f"https://{text}")
 
 
+@lru_cache(_REMEMBERED)
 def key_of(address: str, *, fragment: bool = False, referral: bool = False) -> str:
     """What a page's addresses have in common, whatever their scheme, `www.`, trailing slash or tracking parameters.
 

@@ -24,9 +24,9 @@ _SIGNS = {"C++": "cplusplus", "c++": "cplusplus", "C#": "csharp", "c#": "csharp"
 _ASCII = bytes(range(128))
 _SHORT_CAPITALS = re.compile(r"[A-Z][A-Z](?<!\w..)[A-Z]{0,3}(?!\w)")
 _NOT_PLAIN = "\xad\u0590-\u1dff\u200c\u200d\u2060\u3040-\ud7ff\uf900-\uffef"
-_NOT_PLAIN_RUN = re.compile(f"[{_NOT_PLAIN}][ {_NOT_PLAIN}]{{0,500}}")  # Bounded, as normalising can be quadratic.
+_NOT_PLAIN_RUN = re.compile(f"([{_NOT_PLAIN}][ {_NOT_PLAIN}]{{0,500}})")  # Bounded, as normalising can be quadratic.
 _OPTIONAL = re.compile(f"[{OPTIONAL_MARKS}]")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 
 _COLUMNS = "rowid, title, text, authors, tags"
 
@@ -39,12 +39,15 @@ def searchable(text: str) -> str:
     # Most text is nearly all ASCII, which is much quicker to drop from bytes than to pass over with a pattern.
     if text.isascii() or not _NOT_PLAIN_RUN.search(text.encode().translate(None, _ASCII).decode()):
         return text
-    return _NOT_PLAIN_RUN.sub(_plain, text)
+    parts = _NOT_PLAIN_RUN.split(text)
+    parts[1::2] = _plain("\0".join(parts[1::2])).split("\0")
+    return "".join(parts)
 
 
-def _plain(run: re.Match[str]) -> str:
-    text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", run[0]))
-    return _UNSPACED_RUN.sub(lambda letters: f" {' '.join(letters[0])} ", text)
+def _plain(text: str) -> str:
+    parts = _UNSPACED_RUN.split(_OPTIONAL.sub("", unicodedata.normalize("NFKC", text)))
+    parts[1::2] = map(" ".join, parts[1::2])
+    return " ".join(parts)
 
 
 def _row(page_id: int, title: str, text: str, authors: str | None, language: str | None) -> tuple[object, ...]:

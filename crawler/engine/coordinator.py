@@ -17,10 +17,10 @@ from .permissions import SourcePermissions
 from .runners import Runner
 from .screening import Screening
 
-TRANSACTION_SECONDS, GAP_SECONDS = 0.02, 0.002
+TRANSACTION_SECONDS, GAP_SECONDS = 0.04, 0.002
 """A waiting writer, such as a rating, gets its turn in the gap between two transactions."""
 
-GATHER_SECONDS = 0.15
+GATHER_SECONDS = 0.3
 """How long results may wait to be recorded with others."""
 
 POLL_SECONDS, REPORT_SECONDS, CLEAN_SECONDS = 1.0, 0.25, 20.0

@@ -71,7 +71,7 @@ class Dispatcher:
             self._queue.wake(name)
         long_ago = time.monotonic() - _IDLE_SECONDS
         for name, host in list(self._hosts.items()):
-            in_use = name in ready or host.claimed or host.hops or host.requests or host in self.unsaved
+            in_use = name in ready or host.claims.rows or host.hops or host.requests or host in self.unsaved
             if not in_use and host.answered_at < long_ago:
                 del self._hosts[name]
 
@@ -154,13 +154,14 @@ class Dispatcher:
 
     def _ready_rows(self, host: Host, count: int, task: Task | None) -> Iterator[FrontierRow]:
         """A host with a delay mostly takes one job at a time, so its other rows are read only if they are asked for."""
-        first = frontier.ready(self._db, host.name, min(count, 1) if host.page_gap else count, host.claimed, task)
+        claimed = host.claims.rows
+        first = frontier.ready(self._db, host.name, min(count, 1) if host.page_gap else count, claimed, task)
         yield from first
         if len(first) == 1 < count:
-            yield from frontier.ready(self._db, host.name, count - 1, [*host.claimed, first[0].id], task)
+            yield from frontier.ready(self._db, host.name, count - 1, [*claimed, first[0].id], task)
 
     def _new_jobs(self, host: Host, count: int, task: Task | None = None) -> Iterator[Job]:
-        for visit in self._ready_rows(host, min(count, MAX_CLAIMED - len(host.claimed)), task):
+        for visit in self._ready_rows(host, min(count, MAX_CLAIMED - len(host.claims.rows)), task):
             source = self._permissions.source_of(visit)
             if source and visit.role != "root" and visit.is_unread and source.spent >= options.page_limit(source):
                 with self._db.write(durable=False):
@@ -169,7 +170,7 @@ class Dispatcher:
                 return
             if source and visit.is_new_page and source.spent + self._new_pages[source.id] >= options.page_limit(source):
                 continue
-            if not any(_goes_first(other, visit) for other in host.claimed.values()):
+            if not host.claims.hold_up(visit):
                 yield self._screening.job(visit)
 
     def _has_rested(self, host: Host, job: Job, gap: float) -> bool:
@@ -192,12 +193,12 @@ class Dispatcher:
         if host.hops and host.hops[0].visit.id == visit.id:
             host.hops.popleft()
         else:
-            host.claimed[visit.id] = visit
+            host.claims.add(visit)
             self._new_pages[visit.source_id] += visit.is_new_page
 
     def release(self, job: Job) -> None:
         """The job's row has been recorded, or is to be taken from the frontier again."""
-        visit = self._hosts[job.visit.host].claimed.pop(job.visit.id)
+        visit = self._hosts[job.visit.host].claims.pop(job.visit.id)
         self._new_pages[visit.source_id] -= visit.is_new_page
         self._queue.wake(visit.host)
 
@@ -277,19 +278,3 @@ class Dispatcher:
             hosts.put_robots(self._db, *self._new_robots.popitem(), int(time.time()))
         while self.unsaved:
             self.unsaved.pop().save()
-
-
-def _goes_first(other: FrontierRow, visit: FrontierRow) -> bool:
-    """Whether a claimed row must be recorded before this one starts.
-
-    It may be the same page, tell us that this one is a feed's entry, be a shorter route to it, or lead to likelier
-    reading. Waiting makes the pages within the limits the same whichever answer comes first.
-    """
-    if other.key == visit.key:
-        return True
-    if visit.task == Task.SECOND_LOOK:
-        return other.task != Task.SECOND_LOOK
-    if other.source_id != visit.source_id or visit.role != "page":
-        return False
-    is_likelier = other.rank < options.TRAP_PENALTY <= visit.rank
-    return is_likelier or other.role in ("root", "feed", "sitemap") or other.depth < visit.depth - 1

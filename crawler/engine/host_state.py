@@ -6,12 +6,12 @@ import time
 from collections import deque
 
 from ...store import hosts
-from ...store.crawl_records import FrontierRow
 from ...store.database import Database
 from ...store.sources import CLOCK_SLACK
 from ..fetch.robots import ROBOTS_LIFE, Rules
 from ..jobs import FetchOutcome, Job, Problem
 from ..schedule import FIRST_RETRY, HOUR, MINUTE
+from .claims import Claims
 
 MAX_SLOWDOWN = 6
 RECOVERY = 10
@@ -27,9 +27,7 @@ QUICK, SLOW = 0.005, 0.05
 class Host:
     def __init__(self, db: Database, name: str) -> None:
         self._db, self.name = db, name
-        self.claimed: dict[int, FrontierRow] = {}
-        """This host's rows of the frontier that are being dealt with, wherever they have been redirected."""
-
+        self.claims = Claims()
         self.hops: deque[Job] = deque()
         """Jobs that were redirected here, or handed back."""
 

@@ -1,7 +1,8 @@
 """A crawl's job as an HTTP request, and the reply as the job's outcome."""
 
-import zlib
 from functools import partial
+
+from isal.isal_zlib import crc32
 
 from ...content.document import MAX_PDF_BYTES
 from ..jobs import Body, FetchOutcome, Job
@@ -55,8 +56,8 @@ def _outcome(job: Job, reply: client.Reply) -> tuple[FetchOutcome, Body | None]:
     else:
         outcome.etag, outcome.modified = _validator(reply, "ETag"), _validator(reply, "Last-Modified")
         body = Body(reply.data, reply.content_type, reply.headers.get("X-Robots-Tag", ""))
-        circumstances = zlib.crc32(f"{job.url} {job.permanent} {body.robots_tag}".encode())
-        outcome.digest = len(body.data) << 32 | zlib.crc32(body.data, circumstances)
+        circumstances = crc32(f"{job.url} {job.permanent} {body.robots_tag}".encode())
+        outcome.digest = len(body.data) << 32 | crc32(body.data, circumstances)
         if outcome.digest != visit.digest:
             return outcome, body
     return outcome, None

@@ -1,16 +1,20 @@
 """Parsed addresses for the crawl, which asks for the same few parts of each many times over."""
 
+import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from ...common import addresses
+from ...common.addresses import normalised
 from ...common.errors import BadInput
 
+# Once an address is normalised, each of these signs has one meaning.
+_PARTS = re.compile(r"(https?:)//(?:([^:@/]*):?([^@/]*)@)?((\[.*?\]|[^:/]*)[^/]*)([^?#]*)(?:(\?[^#]+)|\??)(?:(#.+)|#?)")
 
-class Address:
-    """The parts of an `ada_url.URL`, each fetched from it once. Unlike that, it is shared and never changed."""
+
+class Address(NamedTuple):
+    """The parts that the WHATWG standard names. Asking an `ada_url.URL` for each takes several times as long."""
 
     href: str
-    origin: str
     protocol: str
     username: str
     password: str
@@ -20,18 +24,16 @@ class Address:
     search: str
     hash: str
 
-    def __init__(self, address: str) -> None:
-        self._url = addresses.parse(address)
-
-    def __getattr__(self, name: str) -> str:
-        part = self.__dict__[name] = getattr(self._url, name)
-        return part
+    @property
+    def origin(self) -> str:
+        return f"{self.protocol}//{self.host}"
 
 
 @lru_cache(2048)
 def parse(address: str) -> Address:
     """Raises unless it is an HTTP or HTTPS address."""
-    return Address(address)
+    href = normalised(address)
+    return Address(href, *_PARTS.findall(href)[0])
 
 
 def parsed(address: str) -> Address | None:
