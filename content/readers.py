@@ -38,14 +38,23 @@ class Resource:
         self.content_type = content_type
 
     @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        return html_to_unicode(self.content_type, self.data, url=self.url)
+
+    @cached_property
     def text(self) -> str:
         """The bytes in the encoding that a browser would find. Raises Unreadable if they are empty or binary."""
-        text = html_to_unicode(self.content_type, self.data, url=self.url)[1]
+        text = self._decoded[1]
         if not text or text.isspace():
             raise Unreadable("It is empty")
         if self.data.startswith(_BINARY_SIGNATURES) or len(_CONTROLS.findall(text, 0, 1000)) > len(text[:1000]) // 30:
             raise Unreadable("It is binary data, not text")
         return text
+
+    @property
+    def markup(self) -> str | bytes:
+        """The text or, since the parser would only encode that again, the bytes if they are valid UTF-8."""
+        return self.data if "\ufffd" not in self.text and self._decoded[0] == "utf-8" else self.text
 
     @property
     def looks_like_html(self) -> bool:
@@ -73,8 +82,8 @@ def _read_pdf(resource: Resource, links: bool) -> Document:
 
 
 READERS: dict[str, Reader] = {
-    HTML: lambda resource, links: read_html(resource.text, resource.url, links=links),
-    XHTML: lambda resource, links: read_html(resource.text, resource.url, links=links, xhtml=True),
+    HTML: lambda resource, links: read_html(resource.markup, resource.url, links=links),
+    XHTML: lambda resource, links: read_html(resource.markup, resource.url, links=links, xhtml=True),
     PDF: _read_pdf,
     PLAIN_TEXT: lambda resource, _: read_text(resource.text),
     "text/markdown": lambda resource, _: read_text(resource.text),

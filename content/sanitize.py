@@ -49,7 +49,8 @@ _CLEANER = nh3.Cleaner(
 
 
 def _other_tags(names: str) -> re.Pattern[str]:
-    return re.compile(rf'<(?!/?(?:{"|".join(names.split())})[\s>])/?[a-z](?:[^<>"]++|"[^"]*+")*+>')
+    """The commonest names are tried first."""
+    return re.compile(rf'<(?!/?+(?:div|p|a|li|{"|".join(names.split())})[\s>])/?[a-z](?:[^<>"]++|"[^"]*+")*+>')
 
 
 # nh3 removes an SVG or MathML tag that is out of place with all of its content, which for a stray `<path>` or `<none>`

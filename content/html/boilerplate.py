@@ -1,6 +1,7 @@
 """Dropping what surrounds the content: by its label, by its shape and by its wording."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import accumulate
 
 from .blocks import HEADINGS, Block, Box
@@ -96,14 +97,21 @@ def drop_stock_phrases(page: Candidates, *, forum: bool) -> None:
     examined = 0
     for index, block in enumerate(page.blocks):
         if block.size < 200 and page.kept[index] and not block.is_verbatim:
-            line, tag = block.text.lower(), block.box.tag
-            if block.size < 100 and tag != "li" and CLOSING_HEADING.fullmatch(line):
+            (is_closing, is_stock), tag = _wording(block.text), block.box.tag
+            if is_closing and block.size < 100 and tag != "li":
                 page.kept[index] = tag in HEADINGS and not forum
                 if not forum and index >= examined:
                     examined = _drop_section(page, index)
-            elif BOILERPLATE_LINE.match(line):
+            elif is_stock:
                 page.kept[index] = False
     page.recount()
+
+
+@lru_cache(8192)
+def _wording(line: str) -> tuple[bool, bool]:
+    """Whether a short line reads as a closing heading, and as boilerplate. A site's pages share most such lines."""
+    line = line.lower()
+    return bool(CLOSING_HEADING.fullmatch(line)), bool(BOILERPLATE_LINE.match(line))
 
 
 def _drop_section(page: Candidates, start: int) -> int:

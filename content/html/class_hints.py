@@ -62,11 +62,12 @@ _NOT_A_PURPOSE = re.compile(
     r"(?!(?:box|bio|info|list|links?|card|desc\w*|details|profile|name|section|wrap\w*|container|cloud|meta)\b)"
     r"|(?:^|[-_])(?:has|with|no|not|without|is|and)(?:[-_]|side|nav|menu)|[:\[]|^hs_cos_wrapper"
 )
-_HIDDEN_NAMES = """
+_HIDING = """
     hidden hide d-none sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only element-invisible
     invisible unsichtbar aural headerlink mw-editsection noprint robots-nocontent w-condition-invisible
     tooltiptext tooltip-text katex-html MathJax_Preview linenos lineno ln line-number line-numbers-rows
-    """.split()  # noqa: SIM905
+    """
+_HIDDEN_NAMES = frozenset(_HIDING.split())
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _NOTE = re.compile(r"\b(?:(?:foot|side)?notes?|admonition|warning|tip|topic)(?![a-z])")
 _BOOK_PART = re.compile(r"section|sect\d|chapter|appendix|preface")

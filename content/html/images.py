@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -12,6 +13,7 @@ PREFERRED_WIDTH = 1200
 
 SMALLEST_PICTURE = 200
 LARGEST_ICON = 64
+_LONGEST_SIZE = 30  # characters
 
 _LAZY_SOURCE = re.compile(r"data-(?:[\w-]*-)?(?:src|original|lazy|lazyload|url|image)|\w+-lazy-src")
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
@@ -35,7 +37,7 @@ def source_of(image: LexborNode, resolver: Resolver) -> str | None:
 
 def _references(image: LexborNode) -> Iterator[str | None]:
     """The places where an image's address may be, best first."""
-    attributes = image.attrs
+    attributes = image.attributes
     yield from (_best_candidate(attributes[name]) for name in _SOURCE_SETS if name in attributes)
     yield from filter(_is_address, map(attributes.get, filter(_LAZY_SOURCE.fullmatch, attributes)))
     yield attributes.get("src")
@@ -52,13 +54,19 @@ def noscript_around(image: LexborNode) -> LexborNode | None:
 
 def declared_size(node: LexborNode) -> tuple[int | None, int | None]:
     """An element's `width` and `height`, where they are in pixels."""
-    width, height = (_PIXELS.fullmatch(node.attrs.sget(name)) for name in ("width", "height"))
-    return int(width[1]) if width else None, int(height[1]) if height else None
+    attributes = node.attrs
+    return _pixels(attributes.sget("width")[:_LONGEST_SIZE]), _pixels(attributes.sget("height")[:_LONGEST_SIZE])
+
+
+@lru_cache(1024)
+def _pixels(size: str) -> int | None:
+    return int(match[1]) if (match := _PIXELS.fullmatch(size)) else None
 
 
 def is_at_most(node: LexborNode, pixels: int) -> bool:
     """Whether an element declares a size, and no side is longer than this."""
-    return max((side for side in declared_size(node) if side is not None), default=pixels + 1) <= pixels
+    width, height = declared_size(node)
+    return (width, height) != (None, None) and max(width or 0, height or 0) <= pixels
 
 
 def is_icon(image: LexborNode, address: str) -> bool:

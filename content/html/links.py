@@ -1,6 +1,7 @@
 """The addresses that a page leads to."""
 
 import re
+from functools import lru_cache
 
 from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -23,12 +24,14 @@ class Resolver:
         bases = (href for base in tree.tags("base") if (href := base.attrs.get("href")))
         self.url = _join(url, url)
         self._base = _join(url, next(bases, url)) or url
+        self._root = _join(self._base, "/") or self._base
 
     def resolve(self, reference: str | None) -> str | None:
         """Return the http(s) address without its fragment, or None if it is no such address."""
         if not reference or len(reference) > MAX_ADDRESS_LENGTH:
             return None
-        return _join(self._base, reference)
+        # A site's menus are on all of its pages. Where the page's own path plays no part, the answer is remembered.
+        return _join(self._root if reference.startswith(("/", "http://", "https://")) else self._base, reference)
 
 
 def page_links(tree: LexborHTMLParser, content: LexborNode, resolver: Resolver) -> tuple[str, ...]:
@@ -68,6 +71,7 @@ def _is_json_feed(media_type: str, reference: str) -> bool:
     return media_type == "application/json" and "feed" in reference.lower() and "/wp-json/" not in reference
 
 
+@lru_cache(4096)
 def _join(base: str, reference: str) -> str | None:
     try:
         address = join_url(base, reference)

@@ -234,7 +234,12 @@ def _take_share(pieces: list[str], whole: str) -> float:
     """Return the share of `whole`, spaces apart, that the pieces make up, and empty the list."""
     part = "".join(pieces)
     pieces.clear()
-    return 1.0 if part == whole else len("".join(part.split())) / (len("".join(whole.split())) or 1)
+    return 1.0 if part.strip() == whole.strip() else _ink(part) / _ink(whole)
+
+
+def _ink(text: str) -> int:
+    """The number of characters that are not spaces."""
+    return len(text) - text.count(" ") if text.isprintable() else len("".join(text.split()))
 
 
 def _is_apology(text: str) -> bool:

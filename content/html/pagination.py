@@ -36,9 +36,10 @@ def next_page(tree: LexborHTMLParser, resolver: Resolver) -> str | None:
     # `/post/7` is either page 7 of `/post`, or the first page of `/post/7`.
     for here in dict.fromkeys((_place(resolver.url), _Place(_plain(resolver.url), 1))):
         wanted = here.number + 1
+        number = re.compile(rf"{wanted}(?<![1-9]{wanted})(?!\d)")
         for link in tree.css(f'a[href*="{wanted}"], link[rel~=next i]')[:_MAX_LINKS]:
             reference = link.attrs.sget("href")
-            if str(wanted) not in reference[-40:] or not (address := _numbered(reference, resolver)):
+            if not number.search(reference[-40:]) or not (address := _numbered(reference, resolver)):
                 continue
             there = _place(address)
             if there[:2] == (here.article, wanted) and _leads_on(link, there):

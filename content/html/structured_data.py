@@ -12,8 +12,7 @@ _MAX_THINGS = 200
 
 
 def ld_scripts(tree: LexborHTMLParser) -> list[str]:
-    scripts = (node for node in tree.tags("script") if node.attrs.sget("type").lower() == "application/ld+json")
-    return [node.text() for node in scripts][:_MAX_SCRIPTS]
+    return [node.text() for node in tree.css('script[type="application/ld+json" i]')[:_MAX_SCRIPTS]]
 
 
 def top_level_things(scripts: list[str]) -> list[Thing]:

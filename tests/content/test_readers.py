@@ -17,6 +17,19 @@ def test_html_is_known_by_its_content(header):
     assert (document.title, document.text) == ("Käse", "Ein Stück.")
 
 
+@pytest.mark.parametrize(
+    ("data", "title"),
+    [
+        ("<title>Käse</title>".encode(), "Käse"),
+        ("<title>Käse</title>".encode("utf-8-sig"), "Käse"),
+        ("<title>Käse</title>".encode("utf-16"), "Käse"),
+        ("<title>Käse</title>".encode("cp1252"), "K\ufffdse"),
+    ],
+)
+def test_a_page_that_is_declared_as_utf_8_is_read_as_a_browser_reads_it(data, title):
+    assert read(Resource(data, URL, "text/html; charset=utf-8")).title == title
+
+
 @pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
 def test_plain_text(end):
     document = read(Resource(b"# Notes\n\nOne <b>\ntwo.".replace(b"\n", end), URL, "text/markdown"))

@@ -104,6 +104,15 @@ def test_links():
     assert read_html(html, URL, links=False).links == ()
 
 
+def test_the_same_reference_is_resolved_against_each_page():
+    html = "<a href=/x>a</a><a href=y>b</a><a href=?z>c</a><a href=//c.example>d</a><a href=https:w>e</a>"
+    for scheme, folder in ("https", "a.example/one"), ("https", "a.example/two"), ("http", "b.example:81/one"):
+        here = f"{scheme}://{folder}"
+        last = f"{here}/w" if scheme == "https" else "https://w/"
+        expected = f"{here[:-4]}/x", f"{here}/y", f"{here}/page?z", f"{scheme}://c.example/", last
+        assert read(html, f"{here}/page").links == expected
+
+
 def test_frames_are_links():
     assert read("<frameset><frame src=/menu></frameset>").links == ("https://www.daily.example/menu",)
 
