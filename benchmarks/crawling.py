@@ -25,7 +25,7 @@ class Run(NamedTuple):
     cpu: float
     own_cpu: float
     memory: list
-    """Twice a second, the megabytes of the command, of its largest descendant, and of them all."""
+    """Every two seconds, the megabytes of the command, of its largest descendant, and of them all."""
 
     output: object
 
@@ -85,15 +85,15 @@ class Meter:
     def __init__(self, pid):
         self.process, self.cpu, self.memory = psutil.Process(pid), {}, []
 
-    def sample(self):
-        """The total counts a page of memory once, however many of the processes share it."""
-        sizes, total = [], 0
+    def sample(self, *, memory=True):
+        """The total counts a page of memory once, however many of the processes share it. That takes 10 ms."""
         with suppress(psutil.Error):
-            for each in (self.process, *self.process.children(recursive=True)):
-                self.cpu[each.pid], memory = sum(each.cpu_times()[:2]), each.memory_full_info()
-                sizes.append(memory.rss / 2**20)
-                total += memory.pss / 2**20
-            self.memory.append((sizes[0], max(sizes[1:], default=0), total))
+            tree = self.process, *self.process.children(recursive=True)
+            self.cpu |= {each.pid: sum(each.cpu_times()[:2]) for each in tree}
+            if memory:
+                own, *others = used = [each.memory_full_info() for each in tree]
+                largest, total = max((one.rss for one in others), default=0), sum(one.pss for one in used)
+                self.memory.append((own.rss / 2**20, largest / 2**20, total / 2**20))
 
 
 def likelier(db, *arguments):
@@ -103,7 +103,7 @@ def likelier(db, *arguments):
     with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
         meter = Meter(process.pid)
         while process.returncode is None:
-            meter.sample()
+            meter.sample(memory=time.perf_counter() - started >= 2 * len(meter.memory))
             with suppress(subprocess.TimeoutExpired):
                 output, _ = process.communicate(timeout=0.5)
     assert process.returncode == 0, line
