@@ -153,23 +153,25 @@ class Pipeline:
         order, query = order or BY_SCORE, self._query
         if not query.variety:
             return self._exact(order, wanted)
-        exact, duplicates = self._exact(order, wanted + 5), NearDuplicateFilter(self._snapshot, self._stories_known())
-        peers_of = query.scorer and score_peers(order, self._table)
+        exact, peers_of = self._exact(order, wanted + 5), query.scorer and score_peers(order, self._table)
         if not peers_of:
+            duplicates = self._duplicate_filter()
             return ((row, layer) for row, layer in exact if duplicates.admit(row))
         explorer = Explorer(self._scoring, query.now) if query.habits else None
         self._explorers += filter(None, [explorer])
-        diversifier = Diversifier(
-            self._scoring, self._model.interests, self._today, self._candidates, duplicates, explorer
+        # Going through thousands of ratings mostly leaves the interpreter free, so it takes another core.
+        interests, _, duplicates = self._snapshot.run(
+            lambda: self._model.interests, lambda: self._scoring.centroid, self._duplicate_filter
         )
+        diversifier = Diversifier(self._scoring, interests, self._today, self._candidates, duplicates, explorer)
         # By score alone every page is a peer of any other, so only the pages that may get a place need a score.
         return diversifier.arrange(((0, layer) for layer in count(1)) if order == BY_SCORE else exact, peers_of)
 
-    def _stories_known(self) -> np.ndarray:
-        """The rows whose copies are left out: those rated, hidden or opened, and those that the order starts from."""
+    def _duplicate_filter(self) -> NearDuplicateFilter:
+        """It leaves out copies of the pages that were rated, hidden or opened, and of those that the order names."""
         feedback = self._query.feedback
         rows = self._snapshot.rows_of(np.append(feedback.ids[feedback.signals != Signal.PASSED_OVER], self._anchors))
-        return rows[(rows >= 0) & ~self._candidates[rows]]
+        return NearDuplicateFilter(self._snapshot, rows[(rows >= 0) & ~self._candidates[rows]])
 
     def _exact(self, order: Order, wanted: int) -> Iterator[RankedRow]:
         """The first `wanted` are worked out at once, and more only if they are read."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...common.features import COLUMNS, WIDTH
 from ...common.records import OWNER, PUBLIC
-from .block import Block, Kind
+from .block import LAYOUT, Block, Kind
 from .parallel import together
 from .sentences import Sentences
 
@@ -114,23 +114,21 @@ class Snapshot:
         return getattr(self.blocks[number], name)[place - self._starts[number]]
 
     def gather(self, rows: np.ndarray, *names: str) -> list[np.ndarray]:
-        """Some fields of some rows."""
-        places = self._places[rows]
-        order = places.argsort()
-        places = places[order]
+        """Some fields of some rows. Ascending rows mostly lie in that order, and then take half the time."""
+        order = self._places[rows].argsort()
+        places = self._places[rows[order]]
         bounds = places.searchsorted(self._starts).tolist()
-        starts = self._starts.tolist()
-        runs = [
-            (block, places[begin:end] - start)
-            for block, start, begin, end in zip(self.blocks, starts, bounds, bounds[1:], strict=False)
-            if begin < end
-        ] or [(self.blocks[0], places)]
+        fields = [np.empty((len(rows), *LAYOUT[name][1]), LAYOUT[name][0]) for name in names]
+        for block, start, begin, end in zip(self.blocks, self._starts.tolist(), bounds, bounds[1:], strict=False):
+            if begin < end:
+                within = places[begin:end] - start
+                for name, field in zip(names, fields, strict=True):
+                    getattr(block, name).take(within, 0, field[begin:end], "clip")
+        if (order[1:] > order[:-1]).all():
+            return fields
         as_asked = np.empty_like(order)
         as_asked[order] = np.arange(len(order))
-        return [
-            np.concatenate([getattr(block, name).take(within, 0) for block, within in runs]).take(as_asked, 0)
-            for name in names
-        ]
+        return [field.take(as_asked, 0) for field in fields]
 
     def scan(self, measure: Callable[[Block], np.ndarray]) -> np.ndarray:
         """A value for every row, worked out block by block."""

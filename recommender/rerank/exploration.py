@@ -20,7 +20,7 @@ class Explorer:
     def __init__(self, scoring: Scoring, now: int) -> None:
         self._space, self._day = scoring.space, now // DAY
         disliked = (scoring.weights < 0) & (scoring.feedback.signals != Signal.PASSED_OVER)
-        self._disliked = scoring.vectors[np.flatnonzero(disliked)[-_DISLIKES_USED:]]
+        self._disliked = scoring.vectors(np.flatnonzero(disliked)[-_DISLIKES_USED:])
         self.chosen: set[int] = set()
 
     def sample(self, rows: np.ndarray) -> np.ndarray:
@@ -35,7 +35,7 @@ class Explorer:
         unfamiliar = best(-fit, min(len(rows) // 2, max(_SAMPLE // 2, len(rows) // 4)))
         places = unfamiliar[best(self._lots(rows[unfamiliar]), _FEWEST)]
         if len(self._disliked):
-            aversion = similarities(self._space.vectors(rows[places]), self._disliked).max(axis=1)
+            aversion = similarities(self._disliked, self._space.vectors(rows[places])).max(axis=0)
             places = places[aversion <= np.median(aversion)]
         self.chosen.add(int(rows[places[0]]))
         return int(places[0])

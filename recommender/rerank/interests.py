@@ -96,7 +96,7 @@ class Interests:
         """The scoring with each piece of positive feedback weighed by the level of its interest."""
         if (self.factors == 1).all():
             return scoring
-        factors = np.append(self.factors, 1)[self.owners(self.fit(scoring.vectors))]
+        factors = np.append(self.factors, 1)[self.owners(self.fit(scoring.vectors()))]
         return replace(scoring, weights=np.where(scoring.weights > 0, factors, 1) * scoring.weights)
 
     def by_keywords(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ class NearDuplicateFilter:
 
     def __init__(self, snapshot: Snapshot, known: np.ndarray) -> None:
         self._snapshot = snapshot
-        [sketches] = snapshot.gather(known, "sketch")
+        [sketches] = snapshot.gather(np.sort(known), "sketch")
         self._count = len(known)
         self._sketches = np.ascontiguousarray(sketches.T)
 

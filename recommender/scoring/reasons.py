@@ -9,6 +9,7 @@ from ...store.database import Database
 from ..topk import best
 from .affinity import Origin
 from .scorers import Scoring
+from .vectors import Vectors
 from .words import PageTerms, distinct, is_filler, page_terms
 
 PAGES_NAMED = 3
@@ -41,23 +42,31 @@ def reasons(db: Database, scoring: Scoring, rows: np.ndarray) -> list[Reason]:
 
 def _reasons(db: Database, scoring: Scoring, among: np.ndarray, rows: np.ndarray) -> list[Reason]:
     ids, pages = scoring.space.snapshot.ids, scoring.space.vectors(rows)
-    parts = scoring.contributions(pages, rows, among)
+    terms, parts = scoring.space.snapshot.run(
+        lambda: page_terms(db, scoring.space, ids[rows].tolist()), lambda: scoring.contributions(pages, rows, among)
+    )
     parts[rows[:, None] == scoring.rows[among]] = 0  # A saved page is no reason for itself.
-    named = [_largest(ids[scoring.rows[among]], row) for row in parts]
+    named = _largest(ids[scoring.rows[among]], parts)
     firsts = [next(iter(some), 0) for some in named]
-    terms = page_terms(db, scoring.space, {*ids[rows].tolist(), *firsts})
+    terms |= page_terms(db, scoring.space, set(firsts))
     by_term = pages.weights * scoring.centroid.terms.take(pages.columns)
     words = [
         _shared_words(scoring, terms[page], terms[first], values) if page in terms and first in terms else []
         for page, first, values in zip(ids[rows].tolist(), firsts, by_term, strict=True)
     ]
-    return list(map(Reason, named, words, _origins(scoring, rows)))
+    return list(map(Reason, named, words, _origins(scoring, pages, rows)))
 
 
-def _largest(ids: np.ndarray, parts: np.ndarray) -> dict[int, float]:
-    places = best(parts, PAGES_NAMED)
-    places = places[parts[places] >= max(_WORTH_NAMING * parts[places[0]], 1e-9)]
-    return dict(zip(ids[places].tolist(), parts[places].tolist(), strict=True))
+def _largest(ids: np.ndarray, parts: np.ndarray) -> list[dict[int, float]]:
+    """For each row of parts, those that are worth naming. It uses the array up."""
+    named: list[dict[int, float]] = [{} for _ in parts]
+    least, rows = np.maximum(_WORTH_NAMING * parts.max(axis=1), 1e-9), np.arange(len(parts))
+    for _ in range(PAGES_NAMED):
+        places = parts.argmax(axis=1)
+        for row in np.flatnonzero(parts[rows, places] >= least).tolist():
+            named[row][int(ids[places[row]])] = float(parts[row, places[row]])
+        parts[rows, places] = 0
+    return named
 
 
 def _shared_words(scoring: Scoring, own: PageTerms, named: PageTerms, values: np.ndarray) -> list[str]:
@@ -69,8 +78,8 @@ def _shared_words(scoring: Scoring, own: PageTerms, named: PageTerms, values: np
     return distinct((own.words[at] for at in places if parts[at] >= _WORD_WORTH_NAMING * parts[places[0]]), WORDS_NAMED)
 
 
-def _origins(scoring: Scoring, rows: np.ndarray) -> list[Origin | None]:
+def _origins(scoring: Scoring, pages: Vectors, rows: np.ndarray) -> list[Origin | None]:
     if scoring.affinity is None:
         return [None] * len(rows)
-    counts = scoring.bonus(rows) > np.maximum(_WORTH_NAMING * scoring.at(rows), scoring.deviation)
+    counts = scoring.bonus(rows) > np.maximum(_WORTH_NAMING * scoring.of(pages, rows), scoring.deviation)
     return [scoring.affinity.favourite(row) if it_counts else None for row, it_counts in zip(rows, counts, strict=True)]

@@ -32,13 +32,13 @@ class Scoring:
     def rows(self) -> np.ndarray:
         return self.space.snapshot.rows_of(self.feedback.ids)
 
-    @cached_property
-    def vectors(self) -> Vectors:
-        return self.space.vectors(self.rows)
+    def vectors(self, among: np.ndarray | slice = slice(None)) -> Vectors:
+        return self.space.vectors(self.rows[among])
 
     @cached_property
     def centroid(self) -> Centroid:
-        return self.vectors.summed(self.weights)
+        order = self.rows.argsort()
+        return self.vectors(order).summed(self.weights[order])
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -50,7 +50,11 @@ class Scoring:
         snapshot = self.space.snapshot
         if len(snapshot.blocks) == 1 or len(rows) > _SCAN_FROM * len(snapshot) or "scores" in vars(self):
             return self.scores[rows]
-        return self.space.vectors(rows).products(self.centroid) * self.space.prior[rows] + self.bonus(rows)
+        return self.of(self.space.vectors(rows), rows)
+
+    def of(self, pages: Vectors, rows: np.ndarray) -> np.ndarray:
+        """The scores of pages whose vectors are at hand."""
+        return pages.products(self.centroid) * self.space.prior[rows] + self.bonus(rows)
 
     @cached_property
     def deviation(self) -> float:
@@ -64,7 +68,7 @@ class Scoring:
 
     def contributions(self, pages: Vectors, rows: np.ndarray, among: np.ndarray | slice = slice(None)) -> np.ndarray:
         """For each of the pages, which are at `rows`, what each of `self.rows[among]` adds to its score."""
-        return similarities(self.vectors[among], pages).T * self.weights[among] * self.space.prior[rows, None]
+        return similarities(self.vectors(among), pages).T * self.weights[among] * self.space.prior[rows, None]
 
 
 def classic(snapshot: Snapshot, feedback: Feedback, latest_three: bool = False) -> Scoring:

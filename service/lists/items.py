@@ -19,7 +19,7 @@ def items_of(context: Context, query: Query, batch: list[Recommendation]) -> lis
     """Pages that have left the library since the snapshot was taken are left out."""
     pages = page_queries.by_id(context.db, [one.page_id for one in batch])
     titles = page_queries.titles(context.db, {page for one in batch for page in one.reason.contributions})
-    named = query.feedback[np.isin(query.feedback.ids, list(titles))]
+    named = query.feedback[np.isin(query.feedback.ids, np.fromiter(titles, np.int64), kind="table")]
     signals = dict(zip(named.ids.tolist(), zip(named.stars.tolist(), named.signals.tolist(), strict=True), strict=True))
     worded = cache(lambda wish: preferences.phrases(context, [wish])[0])
 
