@@ -21,12 +21,21 @@ class Usage(Shaped):
 
     @property
     def size(self) -> str:
-        return f"{self.bytes / 1e9:.2f} GB" if self.bytes >= 1e9 else f"{self.bytes / 1e6:.1f} MB"
+        return _in_words(self.bytes)
+
+
+def _in_words(size: int) -> str:
+    return f"{size / 1e9:.2f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
 
 
 class Storage:
     def __init__(self, context: Context) -> None:
         self._context = context
+
+    def size(self) -> str:
+        """As `usage().size`, without counting the pages."""
+        self._context.require_owner("see the library's storage")
+        return _in_words(space.bytes_used(self._context.store))
 
     def usage(self) -> Usage:
         self._context.require_owner("see the library's storage")

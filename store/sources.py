@@ -94,11 +94,9 @@ def delete(db: Database, source_id: int) -> None:
     db.execute("DELETE FROM sources WHERE id = ?", [source_id])
 
 
-def page_counts(db: Database, source_id: int | None) -> dict[int, int]:
-    """The articles of one source, or of each."""
-    which = "IS NOT NULL" if source_id is None else "= :id"
-    sql = f"SELECT source_id, count(*) FROM pages WHERE source_id {which} AND kind = 'article' GROUP BY source_id"
-    return dict(db.rows(sql, {"id": source_id}))
+def page_counts(db: Database) -> dict[int, int]:
+    """The articles of each source."""
+    return dict(db.rows("SELECT source, sum(entries) FROM entry_counts WHERE reader = 0 GROUP BY source"))
 
 
 def rating_counts(db: Database, account: int, like: int) -> dict[int, tuple[int, int]]:

@@ -40,7 +40,7 @@ def with_counts(context: Context, rows: list[SourceRow]) -> list[Source]:
     """The counts are taken once, however many sources are asked for."""
     db = context.db
     with db.read():
-        articles = sources.page_counts(db, rows[0].id if len(rows) == 1 else None)
+        articles = sources.page_counts(db)
         ratings = sources.rating_counts(db, context.account, LIKE)
         problems, waiting = frontier.problem_counts(db), frontier.waiting(db)
     return [
