@@ -118,6 +118,9 @@ class FetchOutcome:
     latency: float | None = None
     """Seconds until the answer began, if one did."""
 
+    rested: float = 0.0
+    """Seconds for which the host has been left alone while its answers were analysed."""
+
     cookies: tuple[Cookie, ...] = ()
     etag: str | None = None
     modified: str | None = None

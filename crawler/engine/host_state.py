@@ -108,7 +108,7 @@ class Host:
         now, problem = time.monotonic(), outcome.problem
         if problem and problem.cause == "private":
             return
-        self.answered_at = now
+        self.answered_at = max(self.answered_at, now - outcome.rested)
         if outcome.latency is not None:
             self._latencies.append(outcome.latency)
         self._misses = self._misses + 1 if problem and problem.cause == "unreachable" else 0

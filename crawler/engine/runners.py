@@ -51,9 +51,13 @@ def visit(
         fetched.append((job, outcome, body))
         if time.monotonic() > deadline or (outcome.problem and outcome.problem.cause == "busy" and not job.problem):
             break
-    if any(body or job.needs_analysis(outcome.problem) for job, outcome, body in fetched):
-        return analyser(fetched)
-    return [outcome for _, outcome, _ in fetched]
+    if not any(body or job.needs_analysis(outcome.problem) for job, outcome, body in fetched):
+        return [outcome for _, outcome, _ in fetched]
+    answered_at = time.monotonic()
+    outcomes = analyser(fetched)
+    for outcome in outcomes:
+        outcome.rested = time.monotonic() - answered_at
+    return outcomes
 
 
 class Runner(Protocol):

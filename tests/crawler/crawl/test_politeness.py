@@ -7,7 +7,7 @@ import pytest
 from loopback import Reply, article, page, redirect, rss
 
 from likelier.crawler import schedule
-from likelier.crawler.engine import host_state
+from likelier.crawler.engine import host_state, runners
 from likelier.crawler.fetch.problems import retry_after
 from likelier.crawler.fetch.robots import tag_directives
 from likelier.crawler.schedule import DAY, HOUR
@@ -58,6 +58,21 @@ def test_the_delay_holds_for_every_request_and_from_one_crawl_to_the_next(site, 
     library.sources.crawl_soon()
     library.sources.crawl()
     assert len(site.hits) == 7 and min(gaps(site)) >= 0.075
+
+
+def test_the_delay_runs_while_an_answer_is_analysed(site, library, follow, monkeypatch):
+    analyse, rests, learn = runners.Local._analyse, [], host_state.Host.learn
+
+    def note_rest(host, outcome):
+        learn(host, outcome)
+        rests.extend([time.monotonic() - host.answered_at] if outcome.page else [])
+
+    monkeypatch.setattr(runners.Local, "_analyse", lambda *batch: (time.sleep(0.1), analyse(*batch))[1])
+    monkeypatch.setattr(host_state.Host, "learn", note_rest)
+    small_site(site, "/a", "/b")
+    follow(delay=0.2)
+    assert min(rests) >= 0.1
+    assert min(gaps(site)) >= 0.2
 
 
 def test_a_long_crawl_delay_is_a_due_time(site, library, follow, again, clock):
