@@ -72,14 +72,15 @@ def main():
             become_a_reader(db)
         with Library(db) as library, running(*command(db, "serve", "--port", port)) as server:
             wait_for(port)
+            urlopen(f"http://127.0.0.1:{port}/api/v1/health").close()
             before, total = stored(db), options.feeds * options.entries
             meter, started, ready = Meter(server.pid), time.perf_counter(), None
             library.sources.add(urls, allow_private=True)
             while (count := stored(db) - before) < total and time.perf_counter() - started < 60 + 10 * options.entries:
                 if ready is None and count >= ENOUGH and offered(port):
                     ready = time.perf_counter() - started
-                meter.sample()
-                time.sleep(0.5 if ready else 0.2)
+                meter.sample(memory=time.perf_counter() - started >= len(meter.memory))
+                time.sleep(0.2)
             seconds = time.perf_counter() - started
             if options.library:
                 print(f"Idle afterwards: {settled(meter, port):.0f} MB. {library.encoder_status().message}")

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 def serve(library: Library, host: str, port: int, no_crawl: bool, permit_private: bool) -> None:
     """Run the web app, the API and scheduled crawling."""
     from ..web import server
+    from .memory import share_one_heap
 
+    share_one_heap()
     server.serve(
         library,
         host=host,

@@ -1,5 +1,6 @@
 """The profiling stage: which pages to ask a newcomer about, and in what order."""
 
+from importlib import import_module
 from itertools import chain, islice, zip_longest
 
 import numpy as np
@@ -103,6 +104,11 @@ class Onboarding:
 
     def _points(self, rows: np.ndarray | list[int]) -> np.ndarray:
         return self._space.vectors(np.asarray(rows, np.intp)).points()
+
+
+def warm_up() -> None:
+    """Import scikit-learn, which takes a second."""
+    import_module("sklearn.cluster")
 
 
 def _sample(snapshot: Snapshot) -> np.ndarray:

@@ -14,6 +14,7 @@ from ...profile.ratings import LIKES_NEEDED, check_stars
 from ...profile.validation import check_scorer
 from ...recommender import pipeline
 from ...recommender.index.snapshot import Snapshot
+from ...recommender.onboarding import warm_up as warm_up_onboarding
 from ...recommender.pipeline import Pipeline, Query
 from ...recommender.scoring import neighbours
 from ...recommender.scoring.affinity import Origins
@@ -107,6 +108,8 @@ def warm_up(context: Context) -> None:
     snapshot = context.index.snapshot()
     for make in (SentenceSpace, KeywordSpace, Origins):
         snapshot.derived(make)
+    if not len(snapshot):  # The first pages to rate are about to be chosen.
+        warm_up_onboarding()
     context.index.watch()
 
 
