@@ -118,6 +118,7 @@ class Crawl:
                 first = job.parts.job if job.parts else job
                 yield from (False for _ in self._recorder.record(first, outcome.whole or outcome, source, _now()))
                 dispatcher.release(job)
+            dispatcher.dispatch()  # A host whose delay has ended need not wait for the others' pages to be stored.
             yield True
 
     def _write(self, steps: Iterator[bool], *, until_done: bool) -> None:
