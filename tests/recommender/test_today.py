@@ -3,12 +3,15 @@
 import time
 from collections import Counter
 
+import numpy as np
 import pytest
 from samples import like, sample_page, sample_pages, store_pages, topic_of, url_of, urls_in
 
 from likelier.common.dates import DAY, HOUR
 from likelier.common.records import Details
+from likelier.recommender.rerank.today import Today
 from likelier.service import BadInput, NotFound, TooLarge
+from likelier.service.lists.queries import profile_query
 from likelier.store import events
 
 MONDAY = 1_780_272_000
@@ -205,6 +208,16 @@ def test_nor_does_it_lift_an_episode_that_is_not_wanted(library, profile):
     arrive(library, "baking", range(100, 125), words=400)
     arrive(library, "code", range(100, 110), words=12)
     assert topics(profile).keys() == {"baking"}
+
+
+def test_the_allowance_for_a_short_text_does_not_multiply_a_liking_for_its_source(library, profile):
+    arrive(library, "code", [100], words=12)
+    arrive(library, "code", [101], words=400)
+    snapshot, query = profile_query(library._context, profile.id)
+    rows, today = np.array([len(snapshot) - 2, len(snapshot) - 1]), Today(snapshot, query.now, query.habits)
+    by_text = today.adjusted(rows, np.ones(2), 1)
+    by_source = today.adjusted(rows, np.ones(2), 1, bonus=np.ones(2))
+    assert by_text[0] > 2 * by_text[1] and by_source[0] == by_source[1]
 
 
 def test_learning_can_be_switched_off_and_its_events_erased(profile, clock):
