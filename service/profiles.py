@@ -10,7 +10,7 @@ from ..common.errors import BadInput, NotFound
 from ..common.records import Page, Settings, UserState
 from ..profile.ratings import check_stars, likes_in, likes_needed
 from ..profile.validation import MAX_MUTES, check_name, check_phrase, check_scorer
-from ..store import page_queries, predetermined, profiles, ratings
+from ..store import notes, page_queries, predetermined, profiles, ratings
 from ..store.database import PATIENCE, Database
 from ..store.ratings import Mark
 from . import saving
@@ -99,6 +99,10 @@ class Profile(Learning, Latest):
         check_window(limit, offset)
         db = self._context.db
         return list(page_queries.by_id(db, ratings.marked(db, self.id, mark, limit, offset)).values())
+
+    def notes(self, page: PageRef) -> list[str]:
+        """The notes, highlights and tags that imports brought with a page, the oldest first."""
+        return notes.on_page(self._context.db, self.id, self._context.page_id(page))
 
     def user_states(self, pages: Iterable[Page]) -> dict[int, UserState]:
         """The rating and marks of each page, by its id."""

@@ -22,7 +22,7 @@ _OWN = "SELECT page_id FROM {} JOIN profiles ON profiles.id = profile_id WHERE a
 
 def pages_of(db: Database, account: int) -> Iterator[dict[str, Any]]:
     """In order of id: the account's own pages, and of the public ones all for the owner, else those it has touched."""
-    tables = ["ratings", "marks", *(table for table, _ in page_states.TABLES.values())]
+    tables = ["ratings", "marks", "notes", *(table for table, _ in page_states.TABLES.values())]
     touched = "1" if account == OWNER else f"NOT owner_only AND id IN ({' UNION '.join(map(_OWN.format, tables))})"
     ids = db.column(
         f"SELECT id FROM pages WHERE holder = :account OR holder = 0 AND {touched} ORDER BY id", {"account": account}

@@ -16,6 +16,7 @@ from . import archive_lines as lines
 from .details import details_in
 from .records import (
     ImportedMark,
+    ImportedNote,
     ImportedPage,
     ImportedPageState,
     ImportedPreference,
@@ -58,6 +59,7 @@ def _records(texts: Iterator[tuple[int, str]], version: int) -> Iterator[Record]
     next(texts)
     source_rows: dict[str | None, int] = {}
     profiles: set[str] = set()
+    unread_notes: dict[str, str] = {}
     for row, text in texts:
         try:
             line = _decoder.decode(text)
@@ -73,7 +75,10 @@ def _records(texts: Iterator[tuple[int, str]], version: int) -> Iterator[Record]
                 raise BadInput("it names an unknown profile")
             if version == 1:
                 _upgrade(line)
-            yield _record(row, line, source_rows)
+            record = _record(row, line, source_rows)
+            if version < 3:
+                _pass_on_note(record, unread_notes)
+            yield record
         except (msgspec.DecodeError, BadInput, ValueError, RecursionError) as error:
             if not text.endswith("\n"):
                 break
@@ -87,6 +92,14 @@ def _upgrade(line: lines.Line) -> None:
         line.private = looks_private(line.url)
     elif isinstance(line, lines.PageLine) and not line.private:
         line.owner_only = looks_private(line.source) if line.source else has_secret_parameter(line.url)
+
+
+def _pass_on_note(record: Record, unread_notes: dict[str, str]) -> None:
+    """Formats 1 and 2 have a note only as the text of a link that has no other."""
+    if isinstance(record, ImportedPage) and record.private and record.kind in ("bookmark", "title"):
+        unread_notes[record.key] = record.text
+    elif isinstance(record, ImportedRating):
+        record.notes = unread_notes.get(record.key, "")
 
 
 def _record(row: int, line: lines.Line, source_rows: dict[str | None, int]) -> Record:
@@ -107,6 +120,8 @@ def _record(row: int, line: lines.Line, source_rows: dict[str | None, int]) -> R
             return ImportedPreference(row, line.profile, as_typed(line.source), line.title, line.level)
         case lines.RatingLine():
             return ImportedRating(row, line.profile, line.key, Vote(line.rating, line.imported, line.at))
+        case lines.NoteLine():
+            return ImportedNote(row, line.profile, line.key, line.text)
         case lines.MarkLine():
             return ImportedMark(row, line.profile, line.key, line.mark, line.at)
         case _:

@@ -1,4 +1,4 @@
-"""The lines of Likelier's own export. A field with a default came with format 2."""
+"""The lines of Likelier's own export. A field with a default came with format 2, and notes with format 3."""
 
 from typing import Annotated, Literal
 
@@ -8,7 +8,7 @@ from ...common.records import PageKind, Predetermined, Settings
 from ..validation import MAX_MUTES
 from .records import SourceOptions
 
-VERSION = 2
+VERSION = 3
 
 Time = Annotated[int, Meta(gt=-(2**35), lt=2**37)]
 
@@ -75,6 +75,10 @@ class RatingLine(AboutPage, tag="rating"):
     at: Time
 
 
+class NoteLine(AboutPage, tag="note"):
+    text: str
+
+
 class MarkLine(AboutPage, tag="mark"):
     mark: Literal["saved", "hidden"]
     at: Time
@@ -104,7 +108,7 @@ class EndLine(Struct, tag="end"):
 
 
 PageStateLine = ReadLine | EventsLine | InterestLine | PickLine
-Line = SourceLine | PageLine | ProfileLine | SourcePreferenceLine | RatingLine | MarkLine | PageStateLine
+Line = SourceLine | PageLine | ProfileLine | SourcePreferenceLine | RatingLine | NoteLine | MarkLine | PageStateLine
 
 PAGE_STATES: dict[str, type[PageStateLine]] = {
     "read": ReadLine,

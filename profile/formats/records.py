@@ -65,7 +65,7 @@ class ImportedPage:
     html: str = ""
     markup: Markup = Markup.PAGE
     notes: str = ""
-    """The person's notes and tags, which are stored after the text."""
+    """The person's notes and tags. They are kept apart, and also follow the text until the page's own replaces it."""
     published: int | None = None
     details: Details = _NO_DETAILS
     kind: PageKind = "article"
@@ -126,6 +126,15 @@ class ImportedRating:
     name: str = ""
     """What the report calls the page, if the rating is skipped."""
     starred: bool = False
+    notes: str = ""
+
+
+@dataclass(slots=True)
+class ImportedNote:
+    row: int
+    profile: str
+    key: str
+    text: str
 
 
 @dataclass(slots=True)
@@ -172,7 +181,7 @@ class Skip(Shaped):
         return BadInput(self.reason, code=self.code).with_remedy(remedies)
 
 
-ProfileRecord = ImportedProfile | ImportedMark | ImportedPageState | ImportedPreference
+ProfileRecord = ImportedProfile | ImportedNote | ImportedMark | ImportedPageState | ImportedPreference
 Record = ImportedPage | ImportedSource | ImportedRating | ProfileRecord | Skip
 
 

@@ -12,7 +12,7 @@ from ...common.addresses import key_of
 from ...common.records import OWNER
 from ...profile.formats import archive_lines as lines
 from ...profile.formats.records import SourceOptions
-from ...store import exports, levels, page_states, predetermined, public_feeds
+from ...store import exports, levels, notes, page_states, predetermined, public_feeds
 from ..context import Context
 from ..profiles import Profile, Profiles
 from ..source_records import Source
@@ -63,6 +63,7 @@ def _profile_lines(context: Context, profile: Profile, sources: dict[int, Source
     ratings = [(page, stars, bool(imported), at) for page, stars, imported, at in exports.ratings_of(db, profile.id)]
     rows: dict[Callable[..., lines.Line], list[Any]] = {
         lines.RatingLine: ratings,
+        lines.NoteLine: notes.of_profile(db, profile.id),
         lines.MarkLine: exports.marks_of(db, profile.id),
     }
     rows |= {line: page_states.of(db, kind, profile.id) for kind, line in lines.PAGE_STATES.items()}

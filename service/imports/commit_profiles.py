@@ -4,20 +4,29 @@ from collections import defaultdict
 from dataclasses import astuple
 
 from ...common.records import Settings
-from ...profile.formats.records import ImportedMark, ImportedPageState, ImportedPreference, ImportedProfile, Skip
+from ...profile.formats.records import (
+    ImportedMark,
+    ImportedNote,
+    ImportedPageState,
+    ImportedPreference,
+    ImportedProfile,
+    Skip,
+)
 from ...profile.validation import MAX_MUTES
-from ...store import import_claims, imports, levels, page_states, predetermined, profiles, sources
+from ...store import import_claims, imports, levels, notes, page_states, predetermined, profiles, sources
 from ..context import Context
 from ..profiles import Profiles
 from ..sources import Sources
 from .stage import NO_PAGE, Staging
+
+_AboutPage = ImportedMark | ImportedNote | ImportedPageState
 
 
 def commit_profiles(context: Context, staging: Staging) -> None:
     records = staging.profile_records
     ids = {one.name: _restore(context, staging, one) for one in records if isinstance(one, ImportedProfile)}
     _restore_preferences(context, staging, ids, [one for one in records if isinstance(one, ImportedPreference)])
-    _restore_pages(context, staging, ids, [one for one in records if isinstance(one, ImportedMark | ImportedPageState)])
+    _restore_pages(context, staging, ids, [one for one in records if isinstance(one, _AboutPage)])
 
 
 def _restore(context: Context, staging: Staging, given: ImportedProfile) -> int:
@@ -68,15 +77,16 @@ def _restore_preferences(
         staging.counts.count(is_new)
 
 
-def _restore_pages(
-    context: Context, staging: Staging, ids: dict[str, int], records: list[ImportedMark | ImportedPageState]
-) -> None:
+def _restore_pages(context: Context, staging: Staging, ids: dict[str, int], records: list[_AboutPage]) -> None:
     db = context.db
     pages = imports.find(db, {one.key for one in records}, context.account)
     added: defaultdict[tuple[str, int], list[object]] = defaultdict(list)
     for one in records:
         if (page := pages.get(one.key)) is None:
             staging.counts.skip(Skip(one.row, NO_PAGE, one.key))
+        elif isinstance(one, ImportedNote):
+            staging.counts.count(one.text not in notes.on_page(db, ids[one.profile], page))
+            staging.notes[ids[one.profile], page, one.text] = None
         elif isinstance(one, ImportedMark):
             staging.counts.count(import_claims.add_mark(db, staging.id, ids[one.profile], one.mark, page, one.at))
         else:

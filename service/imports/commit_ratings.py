@@ -39,6 +39,8 @@ def _rate(context: Context, staging: Staging, profile: Profile, rows: list[tuple
             continue
         counts.count(is_new_page or page in newly_saved or (verdict == "stands" and page not in given))
         newly_saved.discard(page)
+        if rating.notes:
+            staging.notes[profile.id, page, rating.notes] = None
         if verdict == "stands":
             given[page] = rating.vote
         elif verdict == "known" and weigh(rating.vote, outweighed.get(page)) == "stands":

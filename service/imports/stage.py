@@ -16,6 +16,7 @@ from ...profile.formats.records import (
     Skip,
 )
 from ...store import imports, pages
+from ...store.notes import Note
 from ..context import Context
 from .extraction import batches, extracted
 
@@ -55,6 +56,8 @@ class Staging:
         self.profile_records: list[ProfileRecord] = []
         self.ratings: list[tuple[ImportedRating, bool]] = []
         """Each with whether its row also brought a new page. These rows are not counted yet."""
+        self.notes: dict[Note, None] = {}
+        """Those whose page and profile have been found, in the file's order."""
         self.predetermined: dict[int, Predetermined] = {}
         self.owner_only: list[int] = []
         self.known_pages: list[int] = []
@@ -143,7 +146,8 @@ class Staging:
 
     def _count(self, item: ImportedPage, *, new: bool) -> None:
         if item.vote:
-            self.ratings.append((ImportedRating(item.row, None, item.key, item.vote, item.title, item.starred), new))
+            rating = ImportedRating(item.row, None, item.key, item.vote, item.title, item.starred, item.notes)
+            self.ratings.append((rating, new))
         else:
             self.counts.count(new)
 

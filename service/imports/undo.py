@@ -4,7 +4,7 @@ from dataclasses import astuple
 from typing import Any
 
 from ...common.records import PUBLIC, Settings
-from ...store import import_claims, imports, levels, page_states, predetermined, profiles, sources
+from ...store import import_claims, imports, levels, notes, page_states, predetermined, profiles, sources
 from ...store.database import Database
 from ..context import Context
 from ..sources import Sources
@@ -14,6 +14,7 @@ def undo(context: Context, import_id: int) -> tuple[int, int, int]:
     """Says how many pages, ratings and sources were taken back."""
     db = context.db
     ratings = import_claims.take_back(db, import_id)
+    notes.take_back(db, import_id)
     removed, shared = 0, imports.sources_of_others(db, import_id)
     for kind, subject, detail in imports.changes(db, import_id):
         if kind == "source":

@@ -72,6 +72,7 @@ def lived_in(library):
     work.prefer_source(HOME, "more")
     work.set_interest(work.taste().interests[0].id, "down")
     work.configure(learn_from_reading=False)
+    library.imports.add(stream(f"url,rating,note\n{records[2]['url']},5,Worth a second look"), profile="work")
     return library
 
 
@@ -121,6 +122,8 @@ def test_each_released_format_is_restored_whole(other, version):
         assert "down" in [interest.level for interest in work.taste().interests]
         assert other.sources.get("https://news.example/feed").folder == "World / Daily"
         assert other.pages.get(EPISODE["url"]).authors == ["Ann Lee"]
+    if version > 2:
+        assert work.notes(sample_pages()[2]["url"]) == ["Worth a second look"]
 
 
 def test_an_export_s_html_is_sanitised_again(lived_in, other):

@@ -60,10 +60,10 @@ def test_a_failed_migration_leaves_the_old_version_whole(tmp_path, monkeypatch):
         store_pages(library, sample_pages(1))
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, step])
     monkeypatch.setattr(schema, "LATEST", schema.LATEST + 1)
-    step.write_text("CREATE TABLE notes (text); INSERT INTO nowhere VALUES (1);")
+    step.write_text("CREATE TABLE later (text); INSERT INTO nowhere VALUES (1);")
     with pytest.raises(StoreError, match="nowhere"):
         Library(path)
-    step.write_text("CREATE TABLE notes (text);")
+    step.write_text("CREATE TABLE later (text);")
     with Library(path) as library:
         assert len(list(library.pages.table())) == 5
         assert library._context.db.value("PRAGMA user_version") == schema.LATEST

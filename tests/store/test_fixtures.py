@@ -1,6 +1,8 @@
 """Every release opens the libraries that earlier ones made. `tests/fixtures/make.py` says what they hold."""
 
 import gzip
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,21 @@ def test_it_has_its_articles_and_what_was_read(old):
     [source] = old.sources.list()
     assert (source.folder, profile.source_preferences()) == ("News", {source.id: "always"})
     assert old.storage.usage().prune_after_days == 36_500
+
+
+@pytest.mark.parametrize("old", sorted(FIXTURES.glob("format-[7-9].*")), indirect=True, ids=lambda file: file.name)
+def test_it_has_its_notes(old):
+    assert old.profile("work").notes("https://a.example/rye") == ["Less salt"]
+
+
+def test_a_note_that_format_6_kept_as_a_links_text_becomes_a_note(tmp_path):
+    (path := tmp_path / "old.db").write_bytes(gzip.decompress((FIXTURES / "format-6.sqlite.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE texts SET text = 'For Sunday' WHERE page_id = (SELECT id FROM pages WHERE holder > 0)")
+    with Library(path) as old:
+        guest = old.accounts.identify("session", old.accounts.open_session("guest", "another password"))
+        assert old.as_account(guest).profile().notes("https://private.example/custard") == ["For Sunday"]
+        assert old.profile().notes(url_of("stars", 0)) == []
 
 
 @pytest.mark.parametrize("scorer", ["blend", "classic"])

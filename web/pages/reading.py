@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import reduce
 
 from flask import current_app, make_response, render_template, request, url_for
 from werkzeug import Response
@@ -28,11 +29,13 @@ def read(page_id: int) -> Response:
     open_pending = record_opening(page_id)
     playing = forms.ticked("play") and player_of(page) is not None
     here = url_for("pages.read", page_id=page_id, list=request.args.get("list"), via="return")
+    notes = current_profile().notes(page_id)
     response = make_response(
         render_template(
             "read.html",
             page=page,
-            paragraphs=[] if page.html else _paragraphs(page),
+            notes=notes,
+            paragraphs=[] if page.html else _paragraphs(page, notes),
             listing=card_list(as_result([page]), back=here),
             around=neighbours(page),
             related=_related(page_id) if library().pages.count() <= MAX_PAGES_SCANNED else None,
@@ -72,7 +75,8 @@ def _request_article(page_id: int) -> bool:
     return False
 
 
-def _paragraphs(page: Page) -> list[str]:
-    """The plain text, without a first line that repeats the title."""
-    paragraphs = [one.strip("\r\n") for one in re.split(r"\n[ \t\r]*\n", page.text or "") if one.strip()]
+def _paragraphs(page: Page, notes: list[str]) -> list[str]:
+    """The plain text, without a first line that repeats the title, or the notes that an import put at its end."""
+    text = reduce(str.removesuffix, notes, page.text or "")
+    paragraphs = [one.strip("\r\n") for one in re.split(r"\n[ \t\r]*\n", text) if one.strip()]
     return paragraphs[1:] if paragraphs[:1] == [page.title] else paragraphs
