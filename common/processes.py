@@ -22,6 +22,7 @@ MAX_WORKERS = 8
 LOW_PRIORITY = 19
 
 PRELOAD = "likelier.crawler.engine.preload"
+PRELOAD_LANGUAGES = f"{PRELOAD}_languages"
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 # No file in the working directory is imported, and cleaning up after a killed process is not reported.
@@ -34,7 +35,7 @@ Label = TypeVar("Label")
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
-_preloaded: list[str] = []
+_preloaded: str | None = None
 
 
 class WorkerDied(LikelierError):
@@ -52,15 +53,19 @@ def preload_for_workers(module: str | None) -> None:
     That server lasts as long as this process, and its workers import the main script again. So this is for Likelier's
     own short-lived processes. With None, as by default, each worker is a fresh interpreter and imports what it needs.
     """
+    global _preloaded
     if module:
         os.environ.update(_QUIET_AND_SAFE | dict(os.environ))
-    _preloaded[:] = [module] if module and sys.platform == "linux" else []
+    _preloaded = module if sys.platform == "linux" else None
 
 
-def preload_first(module: str) -> None:
-    """Have the server import another module before its own, if workers are forked and it has not started yet."""
-    if _preloaded and module not in _preloaded:
-        _preloaded.insert(0, module)
+def expect_many_pages() -> None:
+    """If workers are to be forked, start their server now, and with the language model, unless it has started."""
+    if _preloaded:
+        from multiprocessing import forkserver
+
+        forkserver.set_forkserver_preload([PRELOAD_LANGUAGES, _preloaded, "loky"])
+        forkserver.ensure_running()
 
 
 class Threads(Executor):
@@ -156,7 +161,7 @@ class _Worker:
 
         context: Any = get_context("forkserver" if _preloaded else "loky")
         if _preloaded:
-            context.set_forkserver_preload([*_preloaded, "loky"])
+            context.set_forkserver_preload([_preloaded, "loky"])
         ours, self._theirs = context.Pipe()
         setup = self._theirs, niceness, logging.getLogger("likelier").getEffectiveLevel()
         self.pool = ProcessPoolExecutor(

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, Protocol
 
 from ...common.errors import BadInput, LikelierError
-from ...common.processes import Threads, Workers, preload_first, usable_cores
+from ...common.processes import Threads, Workers, expect_many_pages, usable_cores
 from ..fetch.client import disconnect
 from ..fetch.http import fetch
 from ..jobs import Fetched, FetchOutcome, Job
@@ -122,7 +122,7 @@ class Local(Runner):
                 outcomes.set_result(list(islice(results, len(batch))))
 
     def expect_pages(self) -> None:
-        preload_first(f"{__package__}.preload_languages")
+        expect_many_pages()
         for _ in range(0 if self._warm else min(self.cores, 2)):
             self._workers.submit(warm_up)
         self._warm = True

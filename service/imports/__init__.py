@@ -11,6 +11,7 @@ from typing import IO
 from ...common.dates import moment
 from ...common.errors import BadInput, NotFound, StoreError
 from ...common.paths import expanded
+from ...common.processes import expect_many_pages
 from ...profile.formats.records import Skip, title_of
 from ...profile.formats.streams import MAX_FILE_BYTES, CountingStream
 from ...store import import_reports, imports, lock
@@ -23,6 +24,7 @@ __all__ = ["MAX_FILE_BYTES", "Imports", "PastImport", "Report", "Undone"]
 
 SKIPS_KEPT = 200
 
+_LARGE_FILE = 500_000
 _SWEEP_PAGES = 300
 _PAUSE = 0.003
 """Seconds between two transactions of a sweep, in which a waiting writer takes its turn."""
@@ -61,6 +63,8 @@ class Imports:
         with _opened(file) as stream, imports.wide_cache(db):
             meter = CountingStream(stream)
             parsed = read(meter)
+            if meter.count > _LARGE_FILE:  # The workers get ready while it is parsed.
+                expect_many_pages()
             with self._begun(name, parsed.format) as import_id:
                 staging = Staging(context, import_id, parsed.format)
                 staging.take(parsed.records, lambda rows: on_progress(rows, meter.count) if on_progress else None)
