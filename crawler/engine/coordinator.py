@@ -17,7 +17,7 @@ from .permissions import SourcePermissions
 from .runners import Runner
 from .screening import Screening
 
-TRANSACTION_SECONDS, GAP_SECONDS = 0.04, 0.002
+TRANSACTION_SECONDS, GAP_SECONDS = 0.02, 0.002
 """A waiting writer, such as a rating, gets its turn in the gap between two transactions."""
 
 GATHER_SECONDS = 0.3
