@@ -1,5 +1,7 @@
 """Exploration: now and then a page that is like nothing a person has liked or disliked, drawn by lot."""
 
+from statistics import median_low
+
 import numpy as np
 
 from ...common.dates import DAY
@@ -36,7 +38,7 @@ class Explorer:
         places = unfamiliar[best(self._lots(rows[unfamiliar]), _FEWEST)]
         if len(self._disliked):
             aversion = similarities(self._disliked, self._space.vectors(rows[places])).max(axis=0)
-            places = places[aversion <= np.median(aversion)]
+            places = places[aversion <= median_low(aversion)]
         self.chosen.add(int(rows[places[0]]))
         return int(places[0])
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 
 from ...common.feedback import InterestLevel, Signal
 from ..index.block import sparse
@@ -138,7 +139,7 @@ def _sample(scoring: Scoring, likes: np.ndarray, pinned: list[int]) -> tuple[np.
         rated = np.flatnonzero(scoring.feedback.stars[likes])[-_RATINGS_CLUSTERED:]
         starts = np.unique(np.concatenate([starts, rated, np.arange(len(likes) - half, len(likes))]))
         rows, weights, counts = rows[starts], np.add.reduceat(weights, starts), np.add.reduceat(counts, starts)
-    extra = np.setdiff1d(scoring.space.snapshot.rows_of(pinned), [-1, *rows])
+    extra = np.array(sorted({*scoring.space.snapshot.rows_of(pinned).tolist()} - {-1, *rows.tolist()}), int)
     least = weights.min(initial=1)
     return np.append(rows, extra), np.append(weights, np.full(len(extra), least)), np.append(counts, extra * 0)
 
@@ -154,14 +155,12 @@ def _clusters(pages: Vectors, threshold: float, levels: list[InterestLevel | Non
     """Average-linkage clusters, as a 0-or-1 column each. Unrelated ones merge only while there are too many."""
     if len(pages) < 2:
         return np.ones((len(pages), len(pages)), bool)
-    first, second = np.triu_indices(len(pages), 1)
-    pairs = similarities(pages, pages)[first, second].astype(np.float64)
+    pairs = squareform(similarities(pages, pages).astype(np.float64), checks=False)
     codes = np.array([[None, *LEVEL_FACTORS].index(level) for level in levels])
-    conflicts = (codes[first] != codes[second]) & (codes[first] > 0) & (codes[second] > 0)
+    conflicts = squareform((codes[:, None] != codes) & (np.outer(codes, codes) > 0), checks=False)
     tree = linkage(pairs.max() - pairs + _APART * conflicts, "average")
-    labels = fcluster(tree, pairs.max() - threshold, "distance")
-    if labels.max() > MOST_INTERESTS:
-        labels = fcluster(tree, MOST_INTERESTS, "maxclust")
+    few_enough = tree[-MOST_INTERESTS, 2] if len(pages) > MOST_INTERESTS else -np.inf
+    labels = fcluster(tree, max(pairs.max() - threshold, few_enough), "distance")
     _, firsts = np.unique(labels, return_index=True)
     return labels[:, None] == labels[np.sort(firsts)]
 
