@@ -14,6 +14,7 @@ _UNSPACED = [  # A script without spaces, and how many of its characters take as
 
 
 def has_unspaced_script(text: str) -> bool:
+    """Whether it may have Chinese, Japanese or Thai, whose words cannot be counted by their spaces."""
     return bool(_FROM_THAI_ON.search(text))
 
 

@@ -34,7 +34,7 @@ _LETTER = regex.compile(r"\X")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200c\u200d\u2060\ufeff"))
 # Normalising would turn "Java™" into "JavaTM", and takes quadratic time on a pile of accents.
 _NOT_SPELLING = regex.compile(r"™|[\p{M}\uff9e\uff9f]{16,}")
-_FROM_THAI_ON = re.compile("[\u0e00-\U0010ffff]")  # The first script without spaces.
+_NOT_ALPHABETIC = re.compile("[\u0e00-\U0010ffff]")  # From Thai, the first script without spaces.
 _LETTER_NAMES = ("C", "R")
 
 
@@ -76,7 +76,7 @@ def is_plain_word(text: str) -> bool:
     """Whether `pieces` would give a lower-case text back as one word, as it does most in an alphabetic script."""
     if len(text) < 2 or not text.isalpha():
         return False
-    return text.isascii() or (not _FROM_THAI_ON.search(text) and unicodedata.is_normalized("NFKC", text))
+    return text.isascii() or (not _NOT_ALPHABETIC.search(text) and unicodedata.is_normalized("NFKC", text))
 
 
 def stems_of(word: str, language: str | None = None) -> set[str]:

@@ -46,7 +46,8 @@ def _reasons(db: Database, scoring: Scoring, among: np.ndarray, rows: np.ndarray
         lambda: page_terms(db, scoring.space, ids[rows].tolist()), lambda: scoring.contributions(pages, rows, among)
     )
     parts[rows[:, None] == scoring.rows[among]] = 0  # A saved page is no reason for itself.
-    named = _largest(ids[scoring.rows[among]], parts)
+    liked = ids[scoring.rows[among]]
+    named = [_largest(liked, row) for row in parts]
     firsts = [next(iter(some), 0) for some in named]
     terms |= page_terms(db, scoring.space, set(firsts))
     by_term = pages.weights * scoring.centroid.terms.take(pages.columns)
@@ -57,16 +58,10 @@ def _reasons(db: Database, scoring: Scoring, among: np.ndarray, rows: np.ndarray
     return list(map(Reason, named, words, _origins(scoring, pages, rows)))
 
 
-def _largest(ids: np.ndarray, parts: np.ndarray) -> list[dict[int, float]]:
-    """For each row of parts, those that are worth naming. It uses the array up."""
-    named: list[dict[int, float]] = [{} for _ in parts]
-    least, rows = np.maximum(_WORTH_NAMING * parts.max(axis=1), 1e-9), np.arange(len(parts))
-    for _ in range(PAGES_NAMED):
-        places = parts.argmax(axis=1)
-        for row in np.flatnonzero(parts[rows, places] >= least).tolist():
-            named[row][int(ids[places[row]])] = float(parts[row, places[row]])
-        parts[rows, places] = 0
-    return named
+def _largest(ids: np.ndarray, parts: np.ndarray) -> dict[int, float]:
+    places = best(parts, PAGES_NAMED)
+    places = places[parts[places] >= max(_WORTH_NAMING * parts[places[0]], 1e-9)]
+    return dict(zip(ids[places].tolist(), parts[places].tolist(), strict=True))
 
 
 def _shared_words(scoring: Scoring, own: PageTerms, named: PageTerms, values: np.ndarray) -> list[str]:

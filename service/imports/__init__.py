@@ -25,6 +25,8 @@ __all__ = ["MAX_FILE_BYTES", "Imports", "PastImport", "Report", "Undone"]
 SKIPS_KEPT = 200
 
 _LARGE_FILE = 500_000
+"""Bytes. A file that had to be read this far to be recognised is parsed whole before its first page comes."""
+
 _SWEEP_PAGES = 300
 _PAUSE = 0.003
 """Seconds between two transactions of a sweep, in which a waiting writer takes its turn."""
